@@ -2,6 +2,9 @@
 ;
 ; There are three tracks: melody, bass and effect. Each steps through a list of notes, and all keep
 ; time whether or not they are heard. Only then is it decided who gets the pulse channel.
+;
+; A game with many tunes sets OWN_TRACKS to how many tracks it wants, and includes this. That leaves
+; out our one tune, `start_tune` and `play_sound`. The game points `sheet` at the score to be read.
 
 MELODY          = 0             ; the tracks
 BASS            = 1
@@ -17,13 +20,20 @@ TRIANGLE_ON     = %11111111
 TRIANGLE_OFF    = %10000000
 
 .include "notes.s"
+
+.ifdef OWN_TRACKS
+TRACKS          = OWN_TRACKS
+.else
+TRACKS          = 3
 .include "tune.s"
+.endif
 
 .zeropage
-track_place:    .res 3          ; the offset in `score` of the next note, or 0 if it has stopped
-track_wait:     .res 3          ; frames left of this note
-track_age:      .res 3          ; frames since it began
-track_note:     .res 3
+sheet:          .res 2          ; the address of the score
+track_place:    .res TRACKS     ; the offset in the score of the next note, or 0 if it has stopped
+track_wait:     .res TRACKS     ; frames left of this note
+track_age:      .res TRACKS     ; frames since it began
+track_note:     .res TRACKS
 effect:         .res 1          ; where the last effect began
 pulse_note:     .res 1          ; what the pulse channel is playing
 pulse_high:     .res 1          ; what PULSE_HIGH was last given
@@ -31,7 +41,12 @@ fade:           .res 1          ; volume lost since the note began
 
 .code
 
+.ifndef OWN_TRACKS
 start_tune:
+        lda #<score
+        sta sheet
+        lda #>score
+        sta sheet + 1
         lda #%00000101          ; the first pulse, and the triangle
         sta SOUND_CHANNELS
         lda #NO_SWEEP
@@ -43,6 +58,7 @@ start_tune:
         jsr start_track
         lda #bass - score
         ldx #BASS
+.endif
 
 ; Start track X at the offset in A.
 start_track:
@@ -51,7 +67,7 @@ start_track:
         sta track_wait,x
         rts
 
-; Start the effect at the offset in A, unless one that stands later in `score` is sounding.
+; Start the effect at the offset in A, unless one that stands later in the score is sounding.
 play_effect:
         ldx track_place + EFFECT
         beq .play
@@ -61,6 +77,8 @@ play_effect:
         ldx #EFFECT
         jsr start_track
 .done:  rts
+
+.ifndef OWN_TRACKS
 
 ; Call this once a frame.
 play_sound:
@@ -84,6 +102,8 @@ play_sound:
         lda #EFFECT_VOLUME
         jmp sound_pulse
 
+.endif
+
 ; One frame of track X. The score is pairs: a note and its frames, or GO_TO and an offset.
 advance_track:
         ldy track_place,x
@@ -91,19 +111,19 @@ advance_track:
         inc track_age,x
         dec track_wait,x
         bne .done
-.read:  lda score,y
+.read:  lda (sheet),y
+        iny
         cmp #GO_TO
         bne .note
-        lda score + 1,y
+        lda (sheet),y
         tay
         bne .read
         beq .keep               ; Offset 0 is the end.
 .note:  sta track_note,x
-        lda score + 1,y
+        lda (sheet),y
         sta track_wait,x
         lda #0
         sta track_age,x
-        iny
         iny
 .keep:  sty track_place,x
 .done:  rts
