@@ -27,24 +27,43 @@ _TEMPLATES = Environment(
 
 def write_source(title: str, jump: Rule, walk: Rule | None, *, inexact: Sequence[str] = ()) -> str:
     """`walk` starts at its fraction of a pixel as seen going right."""
-    fraction_bytes = 1 if max(jump.units, walk.units if walk else 1) <= 256 else 2
-    jumping = Routines(Voice(jump, "A", vertical=True), fraction_bytes)
-    walking = walk and Routines(Voice(walk, "the direction", vertical=False), fraction_bytes)
-    parts = [jumping, walking] if walking else [jumping]
+    parts = routines_of(jump, walk)
     shared = files("subpixel.asm") / "include"
-    return _TEMPLATES.get_template("rebuilt.s.jinja").render(
-        # A line break in a file's name must not end the comment that holds it.
-        title="".join(c if c.isprintable() else " " for c in title),
+    return render(
+        "rebuilt.s.jinja",
+        title,
+        parts,
+        code="\n".join(part.source for part in parts),
         inexact=inexact,
-        jump=jumping,
-        walk=walking,
-        parts=parts,
-        fraction_bytes=fraction_bytes,
         has_cycle=any(map(_has_cycle, parts)),
         ready_after=READY_AFTER,
         first_update=READY_AFTER - _FRAMES_TO_START + 1,
-        code="\n".join(part.source for part in parts),
         console="\n".join((shared / name).read_text("utf-8") for name in _CONSOLE),
+    )
+
+
+def routines_of(jump: Rule, walk: Rule | None, jumper: type[Routines] = Routines) -> list[Routines]:
+    """The jump's, then any walk's, on numbers of one size."""
+    fraction_bytes = 1 if max(jump.units, walk.units if walk else 1) <= 256 else 2
+    parts = [jumper(Voice(jump, "A", vertical=True), fraction_bytes)]
+    if walk:
+        parts.append(Routines(Voice(walk, "the direction", vertical=False), fraction_bytes))
+    return parts
+
+
+def render(template: str, title: str, parts: Sequence[Routines], **more: object) -> str:
+    """Fill in a template that is made of the pieces in pieces.s.jinja.
+
+    They need `code`, the text in which to look for the macros that are used, and `has_cycle`.
+    """
+    return _TEMPLATES.get_template(template).render(
+        # A line break in a file's name must not end the comment that holds it.
+        title="".join(c if c.isprintable() else " " for c in title),
+        jump=parts[0],
+        walk=parts[1] if len(parts) > 1 else None,
+        parts=parts,
+        fraction_bytes=parts[0].fraction_bytes,
+        **more,
     )
 
 

@@ -49,6 +49,11 @@ class Routines:
         self.clock_period = self._period() if Quantity.CLOCK in self.counters else None
         self.source = "\n\n".join("\n".join(self._mode(mode)) for mode in rule.modes)
 
+    @property
+    def position(self) -> str:
+        """The name of the variable that the rule moves."""
+        return f"{self.axis}_position"
+
     def scaled(self, number: str) -> str:
         """From the game's units to the cartridge's."""
         return (
@@ -91,7 +96,8 @@ class Routines:
         quantity, below = condition.quantity, condition.below
         if quantity in (Quantity.SPEED, Quantity.POSITION):
             value = self.scaled(self.constants.for_condition(condition, step))
-            yield f"compare {self.axis}_{quantity}, {value}"
+            number = self.position if quantity is Quantity.POSITION else f"{self.axis}_speed"
+            yield f"compare {number}, {value}"
             yield f"{'bpl' if below else 'bmi'} {skip}"
         elif condition.value == 1:
             yield f"lda {self.name}_{quantity}"
@@ -139,11 +145,11 @@ class Routines:
     def _place(self, position: int, *, keep_fraction: bool) -> Iterator[str]:
         if keep_fraction:
             pixel = position // self.rule.units
-            yield f"store_pixels {self.axis}_position, {pixel}"
+            yield f"store_pixels {self.position}, {pixel}"
         else:
             unit = f"{self.constants.length} below the standing pixel"
             rest = self.constants.named("RESTING_DEPTH", position, unit) if position else "0"
-            yield f"store {self.axis}_position, {self.scaled(rest)}"
+            yield f"store {self.position}, {self.scaled(rest)}"
 
     def _enter(self, action: Enter, step: Step) -> Iterator[str]:
         if step in self.rule.modes[0].steps and self.counters.intersection(_JUMP_COUNTERS):

@@ -1,0 +1,110 @@
+"""A study's rules as game/feel.s, the file that moves the hero of the lessons' game."""
+
+from collections.abc import Iterator
+
+from subpixel.errors import InputError
+from subpixel.study.rebuild import terrain
+from subpixel.study.rebuild.source import render, routines_of
+from subpixel.study.rebuild.steps import Routines
+from subpixel.study.rule.language import (
+    PRESSED,
+    Action,
+    Enter,
+    Follow,
+    Place,
+    Quantity,
+    Rule,
+    Set,
+    Step,
+)
+from subpixel.study.rule.prose import Voice
+from subpixel.study.stored import Rules
+
+_UNITS = [1 << bits for bits in range(17)]
+_LONGEST_LAG = 16  # frames
+_HIGH_JUMP = 128  # px: from the top of a level, a spring and this stay within the screen above
+
+
+def feel_source(rules: Rules) -> str:
+    """The text of a game/feel.s with this walk and jump.
+
+    Raises `InputError` for a rule that no study writes, and for a jump that never comes down.
+    """
+    if not _can_be_built(rules.jump, rules.walk):
+        raise InputError(
+            "the study has a rule that cannot be made into a feel",
+            mend="Name a study.json as `subpixel study` wrote it.",
+        )
+    if (fall := terrain.find_fall(rules.jump)) is None:
+        raise InputError(
+            "the study's jump does not rise and come down again, so no level could be played",
+            mend="Study the game again, from a boot that ends on clear, level ground.",
+        )
+    walk = rules.walk and terrain.within_reach_of_walls(rules.walk)
+    parts = routines_of(rules.jump, walk, _HeroJump)
+    standing = terrain.standing_modes(rules.jump)
+    lines = (line for part in parts for line in part.source.splitlines())
+    return render(
+        "feel.s.jinja",
+        rules.game,
+        parts,
+        code="\n".join(line for line in lines if not line.lstrip().startswith(";")),
+        fall=fall,
+        standing=standing,
+        sinks=terrain.moves(rules.jump.modes[0]),
+        highest_standing=terrain.highest_standing(rules.jump),
+        nearly_down=_nearly_down(parts[0], standing),
+        flies=terrain.highest_rise(rules.jump) > _HIGH_JUMP,
+        creeping_speed=walk and terrain.creeping_speed(walk),
+        has_cycle=any(part.rule.skips for part in parts),
+    )
+
+
+class _HeroJump(Routines):
+    """It moves the hero's depth below the floor, and tells of each take-off."""
+
+    @property
+    def position(self) -> str:
+        return "depth"
+
+    def _action(self, action: Action, step: Step) -> Iterator[str]:
+        if action is step.do[0] and self._takes_off(step):
+            yield "inc took_off"
+        yield from super()._action(action, step)
+
+    def _takes_off(self, step: Step) -> bool:
+        first, last = step.do[0], step.do[-1]
+        if not isinstance(first, Set):
+            return False
+        return isinstance(last, Enter) or (PRESSED in step.when and first.value < 0)
+
+
+def _nearly_down(jump: Routines, standing: list[str]) -> str | None:
+    """The name of the depth from which the steps on the ground finish a fall, if they do."""
+    for step in jump.rule.steps():
+        if isinstance(step.do[0], Enter) and step.do[0].mode in standing:
+            for condition in step.when:
+                if condition.quantity is Quantity.POSITION and condition.value < 0:
+                    return jump.constants.for_condition(condition, step)
+    return None
+
+
+def _can_be_built(jump: Rule, walk: Rule | None) -> bool:
+    for rule in filter(None, (jump, walk)):
+        if rule.units not in _UNITS or rule.lag > _LONGEST_LAG or rule.modes[0].name != "ground":
+            return False
+        if not all(step.do for step in rule.steps()):
+            return False
+    if walk:
+        steps = list(walk.steps())
+        if len(walk.modes) > 1 or any(
+            isinstance(action, Enter | Follow | Place) for step in steps for action in step.do
+        ):
+            return False
+        if any(each.quantity is Quantity.POSITION for step in steps for each in step.when):
+            return False
+    try:
+        Voice(jump, "A", vertical=True).paragraphs()
+    except (KeyError, TypeError):  # A mode's name becomes a label, so it must be one of ours.
+        return False
+    return len({mode.name for mode in jump.modes}) == len(jump.modes)
