@@ -14,7 +14,7 @@ from subpixel.asm import assemble
 from subpixel.errors import InputError
 from subpixel.study.fit import ground
 from subpixel.study.rebuild.feel import feel_source
-from subpixel.study.rebuild.terrain import find_fall
+from subpixel.study.rebuild.terrain import find_fall, without_overflow
 from subpixel.study.rule.language import (
     DOWN,
     PRESSED,
@@ -152,6 +152,12 @@ JUMPS = {
         lag=2,
         skips=(False,) * 4 + (True,),
     ),
+    "a speed that overflows": jump_of(
+        PULL, Step((Add(-256),), (at_least(Quantity.SPEED, 128),)), MOVE
+    ),
+    "a pull on the game's clock": jump_of(
+        Step((Add(1),), (below(Quantity.CLOCK, 1),)), MOVE, launch=-3, units=1, flight={"period": 4}
+    ),
     "table": jump_of(
         Step((Follow(TABLE),)),
         Step((Add(1),)),
@@ -235,7 +241,8 @@ def pixels(rule, buttons, start):
 def test_any_rule_plays_on_flat_ground_as_the_simulator_does(rule, stretches):
     buttons = script(*stretches, frames=150)
     expected = pixels(rule, buttons, FLOOR)
-    assume(find_fall(rule) and min(expected) >= 0 and max(expected) <= FLOOR + 15)
+    assume(find_fall(rule) and without_overflow(rule) is rule)
+    assume(min(expected) >= 0 and max(expected) <= FLOOR + 15)
     hero = Hero(rule)
     assert hero.play(buttons) == expected
     assert hero.symbols["feel_ends"] - hero.symbols["feel_starts"] <= 40

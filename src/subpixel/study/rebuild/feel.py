@@ -35,14 +35,15 @@ def feel_source(rules: Rules) -> str:
             "the study has a rule that cannot be made into a feel",
             mend="Name a study.json as `subpixel study` wrote it.",
         )
-    if (fall := terrain.find_fall(rules.jump)) is None:
+    jump = terrain.without_overflow(rules.jump)
+    if (fall := terrain.find_fall(jump)) is None:
         raise InputError(
             "the study's jump does not rise and come down again, so no level could be played",
             mend="Study the game again, from a boot that ends on clear, level ground.",
         )
     walk = rules.walk and terrain.within_reach_of_walls(rules.walk)
-    parts = routines_of(rules.jump, walk, _HeroJump)
-    standing = terrain.standing_modes(rules.jump)
+    parts = routines_of(jump, walk, _HeroJump)
+    standing = terrain.standing_modes(jump)
     lines = (line for part in parts for line in part.source.splitlines())
     return render(
         "feel.s.jinja",
@@ -51,12 +52,12 @@ def feel_source(rules: Rules) -> str:
         code="\n".join(line for line in lines if not line.lstrip().startswith(";")),
         fall=fall,
         standing=standing,
-        sinks=terrain.moves(rules.jump.modes[0]),
-        highest_standing=terrain.highest_standing(rules.jump),
+        sinks=terrain.moves(jump.modes[0]),
+        highest_standing=terrain.highest_standing(jump),
         nearly_down=_nearly_down(parts[0], standing),
-        flies=terrain.highest_rise(rules.jump) > _HIGH_JUMP,
+        flies=terrain.highest_rise(jump) > _HIGH_JUMP,
         creeping_speed=walk and terrain.creeping_speed(walk),
-        has_cycle=any(part.rule.skips for part in parts),
+        has_cycle=any(part.rule.skips or part.clock_period for part in parts),
     )
 
 

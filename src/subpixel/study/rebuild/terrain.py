@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 
 from subpixel.study.rule.language import (
     COUNTER_LIMIT,
@@ -25,6 +25,7 @@ FASTEST_WALK = 8
 _PATIENCE = 900  # frames
 _FAR = 1 << 14  # px: no fall comes near a floor that is this far down
 _A_FALL = 16  # px
+_FAST_FALL = 3  # px a frame
 _TIMERS = (Quantity.FRAMES, Quantity.FRAMES_DOWN, Quantity.FRAMES_UP)
 
 
@@ -76,8 +77,7 @@ def find_fall(rule: Rule) -> Fall | None:
     With a tap's own timers, a rule that pushes while the button is held would push again after
     each bump, and the player would stick to a ceiling. `None` if a tap does not rise and fall.
     """
-    rule = replace(rule, lag=0, skips=())
-    tap, hold = (list(_rise(rule, held=held)) for held in (False, True))
+    tap, hold = (_rise(_flight(rule, held=held)) for held in (False, True))
     if not tap or not _falls(tap[-1], held=False):
         return None
     top = tap[-1]
@@ -98,22 +98,58 @@ def find_fall(rule: Rule) -> Fall | None:
     return Fall(top.mode, top.state.speed, counters)
 
 
-def _rise(rule: Rule, *, held: bool) -> Iterator[Simulator]:
-    """Each frame of a jump with no floor, up to the last at its top."""
-    simulator, standing = Simulator(rule), standing_modes(rule)
+def without_overflow(rule: Rule) -> Rule:
+    """The jump, with a cap on the fall if a long one would throw the player upwards.
+
+    That happens in a game that has no cap and keeps the speed in one byte.
+    """
+    if not _overflows(rule):
+        return rule
+    standing = standing_modes(rule)
+    speeds = [each.state.speed for each in _flight(rule, held=False)]
+    for cap in sorted({speed for speed in speeds if speed > 0}, reverse=True):
+        limit = Step((AtMost(cap),))
+        modes = (
+            mode if mode.name in standing else replace(mode, steps=(limit, *mode.steps))
+            for mode in rule.modes
+        )
+        if not _overflows(capped := replace(rule, modes=tuple(modes))):
+            return capped
+    return rule
+
+
+def _overflows(rule: Rule) -> bool:
+    fast = _FAST_FALL * rule.units
+    flights = (_flight(rule, held=held) for held in (False, True))
+    return any(
+        before.state.speed >= fast and after.state.speed < 0
+        for flight in flights
+        for before, after in pairwise(flight)
+    )
+
+
+def _flight(rule: Rule, *, held: bool) -> list[Simulator]:
+    """Each frame of a jump with no floor to land on."""
+    simulator, standing = Simulator(replace(rule, lag=0, skips=())), standing_modes(rule)
     for down in islice(cycle([True] * 22 + [False]), _PATIENCE):
         simulator.step(down)
         if simulator.mode not in standing:
             break
     else:
-        return
+        return []
     simulator.state.position -= _FAR * rule.units
     frames = [simulator.fork()]
     for _ in range(COUNTER_LIMIT):
         simulator.step(held)
         frames.append(simulator.fork())
-    top = min(reversed(range(len(frames))), key=lambda frame: frames[frame].state.position)
-    yield from frames[: top + 1]
+    return frames
+
+
+def _rise(flight: list[Simulator]) -> list[Simulator]:
+    """Up to the last frame at the top."""
+    last_first = reversed(range(len(flight)))
+    top = min(last_first, key=lambda frame: flight[frame].state.position, default=0)
+    return flight[: top + 1]
 
 
 def _with_counters(simulator: Simulator, counters: Mapping[Quantity, int]) -> Simulator:
