@@ -12,6 +12,10 @@ BULB_COLOUR     = PALETTE + 5
 BULB_DIM        = $27
 BULB_LIT        = $37
 
+.ifndef queue_two_digits
+.include "numbers.s"
+.endif
+
 .zeropage
 cabinet_page:   .res 2          ; the address of the part of `cabinet` that is being sent
 
@@ -105,17 +109,6 @@ draw_cabinet:
         bne .next
         rts
 
-; Begin a record of `count` bytes that will go to `place`.
-.macro open_record_at place, count
-        lda #<(place)
-        sta video_address
-        lda #>(place)
-        sta video_address + 1
-        lda #WRITE_ACROSS
-        ldy #count
-        jsr open_record
-.endmacro
-
 ; Queue the message at the offset in Y.
 show_message:
         tya
@@ -137,22 +130,7 @@ show_counts:
         jsr queue_two_digits
         open_record_at LIVES_PLACE, 2
         lda lives
-
-; The 6502 cannot divide. So take tens from A while there are any, and count them in Y.
-queue_two_digits:
-        ldy #'0'
-.ten:   cmp #10
-        bcc .queue
-        sbc #10
-        iny
-        bne .ten
-.queue: pha
-        tya
-        jsr queue_byte
-        pla
-        clc
-        adc #'0'
-        jmp queue_byte
+        jmp queue_two_digits
 
 ; The bulbs share one colour. It blinks slowly, and fast while lives are owed.
 light_bulbs:

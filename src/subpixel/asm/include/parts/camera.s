@@ -3,12 +3,15 @@
 CAMERA_LEAD     = 112           ; px: how far from the left edge he is kept
 FEED_AHEAD      = 32            ; px drawn beyond the right edge
 QUEUE_BUSY      = 24            ; bytes. With more than this queued, a strip waits for a frame.
-LAST_CAMERA_X   = LEVEL_WIDTH * BLOCK_SIZE - 256
 
 .code
 
 ; Call this between `place_hero` and `draw_first_screen`. The first picture starts on a whole column.
 place_camera:
+.ifndef MANY_LEVELS
+LAST_CAMERA_X   = LEVEL_WIDTH * BLOCK_SIZE - 256
+        jsr choose_level
+.endif
         jsr follow_hero
         lda camera_x
         and #-BLOCK_SIZE
@@ -30,12 +33,15 @@ follow_hero:
         sbc #0
         tay
         bmi .done
-        cpx #<LAST_CAMERA_X
-        sbc #>LAST_CAMERA_X
+        iny                     ; A screen further on is the right edge.
+        cpx level_end
+        tya
+        sbc level_end + 1
         bcc .within
-        ldx #<LAST_CAMERA_X
-        ldy #>LAST_CAMERA_X
+        ldx level_end
+        ldy level_end + 1
 .within:
+        dey
         cpx camera_x
         tya
         sbc camera_x + 1
@@ -64,10 +70,17 @@ feed_level:
         lda queue_end
         cmp #QUEUE_BUSY
         bcs .done
+        jsr is_fed_enough
+        bcs .done
+        jsr feed_strip
+.done:  rts
+
+; The carry is set if no strip is needed.
+is_fed_enough:
         lda fed_x               ; Is there any level left?
-        cmp #<(LEVEL_WIDTH * BLOCK_SIZE)
+        cmp level_end
         lda fed_x + 1
-        sbc #>(LEVEL_WIDTH * BLOCK_SIZE)
+        sbc level_end + 1
         bcs .done
         sec                     ; Is fed_x - camera_x less than a screen and FEED_AHEAD?
         lda fed_x
@@ -77,6 +90,4 @@ feed_level:
         sbc camera_x + 1
         cpx #<(256 + FEED_AHEAD)
         sbc #>(256 + FEED_AHEAD)
-        bcs .done
-        jsr feed_strip
 .done:  rts

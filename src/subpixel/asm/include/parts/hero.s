@@ -3,8 +3,6 @@
 ; A pixel a frame is too coarse for a curve, so a position has three bytes: a fraction, the pixel,
 ; and the screen. y grows downwards. Both are of his top left corner.
 
-START_X         = level.start_column * BLOCK_SIZE + 8       ; px
-START_Y         = (level.start_row + TOP_ROW) * BLOCK_SIZE  ; px
 STANDING_Y      = 192           ; px: on the lowest ground
 
 .zeropage
@@ -15,6 +13,11 @@ facing:         .res 1          ; 0 or FLIPPED
 
 .code
 
+.ifndef MANY_LEVELS
+
+START_X         = level.start_column * BLOCK_SIZE + 8       ; px
+START_Y         = (level.start_row + TOP_ROW) * BLOCK_SIZE  ; px
+
 place_hero:
         lda #<START_X
         sta x_position + 1
@@ -23,6 +26,8 @@ place_hero:
         lda #START_Y
         sta y_position + 1
         rts
+
+.endif
 
 ; The screen shows whole pixels, so the fractions stay behind.
 draw_hero:

@@ -10,12 +10,10 @@ TOP_ROW         = 2             ; blocks. The two rows above the level are left 
 LEVEL_ROWS      = 13            ; blocks
 GRID            = $0600         ; a page for each name table: 16 columns of 16 blocks
 COLOUR_TABLE    = NAME_TABLE + 30 * 32
-LEVEL_WIDTH     = level.width   ; blocks
-
-.assert level.height = LEVEL_ROWS, "the level must have 13 rows"
-.assert LEVEL_WIDTH >= 16, "the level must fill the screen, which is 16 columns"
 
 .zeropage
+level_columns:  .res 2          ; the address of the level that is being fed
+level_end:      .res 2          ; px: its width
 fed_x:          .res 2          ; px: the level has been drawn up to here
 scouted_x:      .res 2          ; px: the actors up to here have been started
 cell:           .res 2          ; the address of a block in GRID. Its low byte is column * 16 + row.
@@ -25,8 +23,27 @@ colours:        .res 1
 
 .code
 
+.ifndef MANY_LEVELS             ; A game that has many chooses among them for itself.
+
+LEVEL_WIDTH     = level.width   ; blocks
+
+.assert level.height = LEVEL_ROWS, "the level must have 13 rows"
+.assert LEVEL_WIDTH >= 16, "the level must fill the screen, which is 16 columns"
+
+choose_level:
+        lda #<level
+        sta level_columns
+        lda #>level
+        sta level_columns + 1
+        lda #<(LEVEL_WIDTH * BLOCK_SIZE)
+        sta level_end
+        lda #>(LEVEL_WIDTH * BLOCK_SIZE)
+        sta level_end + 1
+        rts
+
 ; Call this from `start`. The picture is off, so the queue can be sent at once.
 draw_first_screen:
+        jsr choose_level
         lda #<level.look
         ldx #>level.look
         jsr queue_look
@@ -53,6 +70,8 @@ clear_name_tables:
         dey
         bne .next
         rts
+
+.endif
 
 ; Draw the next 8 pixels of the level. A column of blocks is two such strips.
 feed_strip:
@@ -97,10 +116,10 @@ load_column:
         ror
 .endrepeat
         clc
-        adc #<level
+        adc level_columns
         sta source
         lda source + 1
-        adc #>level
+        adc level_columns + 1
         sta source + 1
         ldy #0                  ; Fetch it, less TOP_ROW, so that one Y serves both columns.
         sec

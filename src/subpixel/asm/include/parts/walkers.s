@@ -1,6 +1,8 @@
 ; Walkers: a few of them, each in a slot. Every routine here takes the slot in X.
 
+.ifndef MOST_WALKERS
 MOST_WALKERS    = 5
+.endif
 WALKER_SPEED    = $80           ; 1/256 px a frame
 FLAT_FRAMES     = 25            ; frames that a stomped walker lies there
 
