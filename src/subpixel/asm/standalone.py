@@ -18,20 +18,20 @@ from subpixel.files import StrPath, read_text
 
 Defines = Mapping[str, int | str]
 
-_DIRECTIVE = re.compile(r"(\.?include|\.?incbin|\.level)\s*$", re.IGNORECASE)
+_DIRECTIVE = re.compile(r"(\.?include|\.?incbin|\.level|\.area)\s*$", re.IGNORECASE)
 _BYTES_ON_A_LINE = 32
 _RULE_WIDTH = 80
 
 
 @dataclass(frozen=True)
 class _Insert:
-    """What one `.include`, `.incbin` or `.level` brought in."""
+    """What one `.include`, `.incbin`, `.level` or `.area` brought in."""
 
     name: str
     label: str
     """Whatever stands before the directive."""
     content: Source | bytes
-    is_level: bool
+    directive: str
 
 
 def standalone(
@@ -102,7 +102,7 @@ class _Recorder(Sources):
     def _note(self, span: Span, content: Source | bytes) -> None:
         label, directive, _ = _DIRECTIVE.split(span.line.text[: span.location().column - 1])
         name = span.quoted().strip("\"'")
-        insert = _Insert(name, label.rstrip(), content, directive.lower() == ".level")
+        insert = _Insert(name, label.rstrip(), content, directive.lower())
         self._inserts.setdefault((span.line.path, span.line.number), insert)
 
 
@@ -123,10 +123,10 @@ def _inlined(
             yield f"        ; {insert.name}"
             for start in range(0, len(content), _BYTES_ON_A_LINE):
                 yield f"        .hex {content[start : start + _BYTES_ON_A_LINE].hex(' ', -8)}"
-        elif insert.is_level:
-            yield ".level"
+        elif insert.directive in (".level", ".area"):
+            yield insert.directive
             yield from textwrap.indent("\n".join(content.rows).rstrip(), " " * 8).split("\n")
-            yield ".endlevel"
+            yield insert.directive.replace(".", ".end")
         elif content.path not in around and content.path not in (seen or ()):
             if seen is not None:
                 seen.add(content.path)

@@ -114,6 +114,10 @@ class Level:
             return KINDS["sky"]
         return KINDS[self.legend[self.rows[row][column]].kind]
 
+    def named_block(self, cell: Cell) -> str | None:
+        """The program's constant that the legend gives for this cell, with `block=NAME`."""
+        return self.legend[self.rows[cell.row][cell.column]].properties.get("block")
+
     def backdrop_at(self, column: int, row: int) -> Kind:
         """It shows only where no tile is, as on a console with one layer of background."""
         kind = self.kind_at(column, row)

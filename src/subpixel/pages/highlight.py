@@ -26,7 +26,7 @@ class SourceLexer(RegexLexer):
             (r";.*", Comment),
             (r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'""", String),
             (r"[.@]?[a-z_]\w*:(?![:=])", Name.Label),
-            (r"\.tiles?\b|\.level\b(?=[ \t]*(;|$))", Keyword.Pseudo, "drawing"),
+            (r"\.tiles?\b|\.(level|area)\b(?=[ \t]*(;|$))", Keyword.Pseudo, "drawing"),
             (words([name for name in DIRECTIVES if name[0] == "."], suffix=r"\b"), Keyword.Pseudo),
             (_INSTRUCTION, bygroups(Keyword, Text)),  # type: ignore[no-untyped-call]
             (r"\$\w+|%[01][01_]*|[0-9]\w*", Number),
@@ -34,7 +34,7 @@ class SourceLexer(RegexLexer):
         ],
         "drawing": [
             (r";.*", Comment),
-            (r"\.end(tiles?|level)\b", Keyword.Pseudo, "#pop"),
+            (r"\.end(tiles?|level|area)\b", Keyword.Pseudo, "#pop"),
             (r"[^;.\n]+|.|\n", Text),
         ],
     }

@@ -1,6 +1,7 @@
 """Every directive, by its name in lower case. Each is a function that is handed the parser."""
 
 from subpixel.asm.directives import (
+    areas,
     conditions,
     data,
     expansion,
@@ -13,6 +14,7 @@ from subpixel.asm.directives import (
 from subpixel.asm.parser import Directive
 
 DIRECTIVES: dict[str, Directive] = {
+    **areas.DIRECTIVES,
     **conditions.DIRECTIVES,
     **data.DIRECTIVES,
     **expansion.DIRECTIVES,

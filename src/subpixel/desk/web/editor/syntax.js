@@ -30,7 +30,7 @@ export function syntax({ instructions, directives }) {
       if (stream.eatSpace()) return null;
       if (stream.match(/;.*/)) return "comment";
       if (stream.match(/"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)'/)) return "string";
-      if (state.inDrawing && !stream.match(/\.end(tiles?|level)\b/i, false)) {
+      if (state.inDrawing && !stream.match(/\.end(tiles?|level|area)\b/i, false)) {
         stream.match(/[^;]+/);
         return null;
       }
@@ -44,7 +44,7 @@ export function syntax({ instructions, directives }) {
       const word = stream.current().toLowerCase();
       const isInstruction = !state.inOperand && Object.hasOwn(instructions, word);
       const isDirective = !state.inOperand && known.has(word);
-      const opensLevel = word === ".level" && !stream.match(/\s*["']/, false);
+      const opensLevel = [".level", ".area"].includes(word) && !stream.match(/\s*["']/, false);
       if (isDirective) state.inDrawing = opensLevel || /^\.tiles?$/.test(word);
       state.inOperand ||= isInstruction || isDirective;
       return isInstruction ? "keyword" : isDirective ? "meta" : null;
