@@ -39,15 +39,16 @@ def standalone(
     *,
     variants: Iterable[Defines] = (),
     include_dirs: Iterable[StrPath] = (),
+    name: StrPath = "<source>",
 ) -> str:
     """One text that reads no file, and is checked to give the same bytes as the source.
 
     A `str` is the source's text, and a `Path` its file. An include that a condition passes over is
     left as it is, unless one of the `variants` reads it. Each of those is a set of `defines` with
-    which the text must build alike too.
+    which the text must build alike too. `name` is what `assemble` calls a text.
     """
     if isinstance(source, str):
-        name, text = "<source>", source
+        name, text = os.fspath(name), source
     else:
         name, text = os.fspath(source), read_text(source, limit=limits.SOURCE_BYTES)
     folders, settings = list(include_dirs), [{}, *variants]

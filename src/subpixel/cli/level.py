@@ -109,9 +109,13 @@ def build(
     ] = None,
     variant: Variant = None,
     settings: Settings = None,
+    feel: Annotated[
+        Path | None,
+        typer.Option(metavar="STUDY", help="A study.json, whose walk and jump the player gets."),
+    ] = None,
     force: Force = False,
 ) -> None:
-    """Make a playable cartridge of a level, and list what could not be carried over.
+    """Make a cartridge of a level and its linked areas, and list what could not be carried over.
 
     \b
     Example:
@@ -121,7 +125,9 @@ def build(
 
     output = output or Path(f"{file.stem}.nes")
     options = _options(settings)
-    built = build_level(file, output, source=source, variant=variant, options=options, force=force)
+    built = build_level(
+        file, output, source=source, variant=variant, options=options, feel=feel, force=force
+    )
     _report(filter(None, (output, source)))
     if built.losses:
         print_result(["Not carried over:\n", *(f"  {each}\n" for each in built.losses)])

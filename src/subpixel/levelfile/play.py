@@ -1,15 +1,31 @@
 """What the marks in a map mean in play: what a block holds, and where a door is entered."""
 
 import re
+from collections.abc import Iterator
 from enum import IntEnum
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from subpixel.levelfile.kinds import KINDS, Layer
 from subpixel.levelfile.level import Cell, Level
 
 BLOCK_SIZE = 16  # px
 HOLDERS = ("prize", "brick", "hidden-prize")
 CONTENTS = ("coins", "power-up", "life", "shield", "poison")
+
+ROWS, LEAST_COLUMNS = 13, 16
+"""An area fills the screen under the status bar."""
+
+BLOCK_NAMES = frozenset(
+    {kind.constant for kind in KINDS.values() if kind.layer is Layer.TILES}
+    | {f"{KINDS[a].constant}_WITH_{KINDS[b].constant}" for a in HOLDERS for b in CONTENTS}
+    | {"HIDDEN_PRIZE", "UNSEEN"}
+)
+ACTOR_NAMES = frozenset(
+    {kind.name.upper() for kind in KINDS.values() if kind.layer is Layer.ACTORS}
+    | {"POWER_UP", "LIFE", "SHIELD", "POISON", "RISING_LIFT"}
+)
+"""The constants of game/kinds.s. Each sort is numbered from 0, so neither does for the other."""
 
 _TO_THE_MIDDLE = {"pipe-top-left": BLOCK_SIZE // 2, "pipe-top-right": -BLOCK_SIZE // 2}
 
@@ -46,7 +62,27 @@ class Spot(NamedTuple):
 def held_in(level: Level, cell: Cell) -> str | None:
     """The kind that is marked over this cell, if it is a block that can hold one."""
     mark = level.kind_at(cell.column, cell.row - 1).name
-    return mark if mark in CONTENTS and level.kind_at(*cell).name in HOLDERS else None
+    can_hold = level.kind_at(*cell).name in HOLDERS and not level.named_block(cell)
+    return mark if mark in CONTENTS and can_hold else None
+
+
+def block_at(level: Level, cell: Cell) -> str:
+    """The constant of the block in this cell. Behind an actor or a mark, that is the backdrop."""
+    kind = level.kind_at(*cell)
+    if kind.layer is not Layer.ACTORS and (named := level.named_block(cell)):
+        return named
+    if held := held_in(level, cell):
+        return f"{kind.constant}_WITH_{KINDS[held].constant}"
+    if kind.name == "hidden-prize" or (kind.layer is Layer.TILES and kind.name != "sky"):
+        return kind.constant
+    return level.backdrop_at(*cell).constant
+
+
+def actors_of(level: Level) -> Iterator[tuple[Cell, str]]:
+    """Each with its constant, from left to right."""
+    for cell, character in level.cells():
+        if (kind := KINDS[level.legend[character].kind]).layer is Layer.ACTORS:
+            yield cell, level.named_block(cell) or kind.name.upper()
 
 
 def area_label(file: str) -> str:

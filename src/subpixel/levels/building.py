@@ -1,104 +1,104 @@
-"""A level as a cartridge, on the engine of the camera lesson."""
+"""A level and its linked areas as a cartridge, on the engine of the lessons' game."""
 
 import textwrap
-from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from subpixel.asm import assemble
-from subpixel.asm.diagnostics import counted
+from subpixel.asm import Assembly, assemble
 from subpixel.asm.standalone import standalone
 from subpixel.cartridge import Cartridge
-from subpixel.levelfile import KINDS, Cell, Layer, Level, check_level, level_text
+from subpixel.levelfile import Cell, Level, level_text
+from subpixel.levels.areas import areas_in_play
+from subpixel.levels.fitting import Area, fit
+from subpixel.levels.losses import losses_of
+from subpixel.study.rebuild.feel import feel_source
+from subpixel.study.stored import Rules
 
-_ROWS, _LEAST_COLUMNS = 13, 16
-_MOST_COLUMNS = 1800  # So many different ones still fit in 32 KB.
-_LEAD = 7  # Columns that the camera shows behind the player.
+ENGINE = Path(__file__).with_name("engine.s")
+"""Sources go by this name, so that no game/ or parts/ in the user's folder is read for ours."""
 
-_LEFT_OUT = "sky", "is left out"
-_STAND_INS = {
-    "spikes": ("spikes", "does no harm"),
-    "spring": ("spring", "is a plain block"),
-    "ledge": ("ledge", "is solid from below too"),
-    **dict.fromkeys(("shell", "spiny"), ("walker", "becomes a walker")),
-    **dict.fromkeys(("lift", "faller"), ("ledge", "stays put")),
-    **dict.fromkeys(("leaper", "biter"), _LEFT_OUT),
-    **{name: _LEFT_OUT for name, kind in KINDS.items() if kind.layer is Layer.HIDDEN},
-}
-"""For each kind that the engine cannot play: what takes its place, and how that turns out."""
+_MOST_COLUMNS = 1800
+_TUNES = {"day": "MEADOW_TUNE", "dusk": "DUSK_TUNE", "night": "NIGHT_TUNE", "snow": "SNOW_TUNE"}
+_LEAST_SECONDS, _MOST_SECONDS = 200, 999
+_COLUMNS_A_SECOND = 2  # A walk makes over 5.
 
 
 @dataclass(frozen=True)
 class Built:
     cartridge: Cartridge
     level: Level
-    """The level as the cartridge has it."""
+    """The first area as the cartridge has it."""
     losses: tuple[str, ...]
     """What could not be carried over, a sentence each."""
+    assembly: Assembly = field(repr=False)
+    areas: tuple[Area, ...] = field(repr=False)
+    """The level and those that it links to. Each one's `label` is among the assembly's symbols."""
+    _text: str = field(repr=False)
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files of its areas."""
+        return [area.given.origin.path for area in self.areas if area.given.origin.path]
 
     def source(self) -> str:
         """One text that assembles to the cartridge, and opens on the desk."""
-        return standalone(engine_source(level_text(self.level)))
+        return standalone(self._text, name=ENGINE)
 
 
-def build(level: Level) -> Built:
-    """Make a level playable with our own art, whatever art it is shown in."""
+def build(
+    level: Level,
+    *,
+    feel: Rules | None = None,
+    variant: str | None = None,
+    options: Mapping[str, str] | None = None,
+) -> Built:
+    """Make a level playable with our own art, whatever art it is shown in.
+
+    `feel` gives it a study's walk and jump. The `variant` holds for each linked area that has it,
+    and those of the `options` that say how things look hold for all.
+    """
+    levels = areas_in_play(level, variant, options or {})
+    for each in levels:
+        _check_width(each)
+    areas = fit(levels)
+    text = _source(areas, feel)
+    assembly = assemble(text, name=ENGINE)
+    name = (level.origin.path or Path("level")).with_suffix(".nes").name
+    cartridge = Cartridge.from_bytes(assembly.data, name=name)
+    losses = tuple(losses_of(areas, assembly.symbols))
+    return Built(cartridge, areas[0].fitted, losses, assembly, tuple(areas), text)
+
+
+def _check_width(level: Level) -> None:
     if level.width > _MOST_COLUMNS:
         raise level.origin.fault(
             level.place_of(Cell(_MOST_COLUMNS, 0)),
             f"a cartridge holds {_MOST_COLUMNS:,} columns, and this map has {level.width:,}",
             "Cut the level in two.",
         )
-    fitted = _fitted(level)
-    data = assemble(engine_source(level_text(fitted))).data
-    name = (level.origin.path or Path("level")).with_suffix(".nes").name
-    return Built(Cartridge.from_bytes(data, name=name), fitted, tuple(_losses(level)))
 
 
-def engine_source(text: str) -> str:
-    engine = Path(__file__).with_name("engine.s").read_text("utf-8")
-    return f"{engine}\nlevel:\n.level\n{textwrap.indent(text.rstrip(), ' ' * 8)}\n.endlevel\n"
+def _source(areas: Sequence[Area], feel: Rules | None) -> str:
+    parts = [ENGINE.read_text("utf-8")]
+    if feel:
+        parts = ["OWN_FEEL = 1\n", *parts, feel_source(feel), ".code\n"]
+    columns = sum(area.fitted.width for area in areas)
+    seconds = min(_LEAST_SECONDS + columns // _COLUMNS_A_SECOND // 50 * 50, _MOST_SECONDS)
+    first = areas[0]
+    parts.append(
+        f'only_stage:\n        stage {first.label}, {_tune(first.fitted)}, {seconds}, ""\n'
+    )
+    for area in areas:
+        text = textwrap.indent(level_text(area.fitted), " " * 8)
+        parts.append(f"{area.label}:\n.area\n{text}.endarea\n")
+    return "\n".join(parts)
 
 
-def _fitted(level: Level) -> Level:
-    """In the usual letters, with 13 rows and a screen's width. The bottom stays the bottom."""
-    letters = {
-        character: KINDS[_STAND_INS.get(entry.kind, (entry.kind,))[0]].letters[0]
-        for character, entry in level.legend.items()
-    }
-    table = str.maketrans(letters)
-    rows = ["." * level.width] * _ROWS + [row.translate(table) for row in level.rows]
-    rows = [row.ljust(_LEAST_COLUMNS, ".") for row in rows[-_ROWS:]]
-    options = {key: level.options[key] for key in ("palette", "backdrop") if key in level.options}
-    fitted = check_level(Level(tuple(rows), {}, options))
-    column, row = level.start.column, max(0, level.start.row + _ROWS - level.height)
-    candidates = [Cell(column, each) for each in (*range(row, -1, -1), *range(row, _ROWS))]
-    start = next((each for each in candidates if not fitted.is_solid(each)), None)
-    return fitted.with_options({"start": str(start)}) if start else fitted
-
-
-def _losses(level: Level) -> list[str]:
-    counts = Counter(level.kind_at(*cell).name for cell, _ in level.cells())
-    losses = [
-        f"{name} ({counted(counts[name], 'cell')}) {outcome}."
-        for name, (_, outcome) in _STAND_INS.items()
-        if counts[name]
-    ]
-    losses += [
-        f"The link from door {door} to {link} is left out." for door, link in level.links.items()
-    ]
-    named = {
-        each.properties["block"] for each in level.legend.values() if "block" in each.properties
-    }
-    losses += [f"The engine has no block {name}, so its kind is used." for name in sorted(named)]
-    if level.height > _ROWS:
-        losses.append(
-            f"The screen holds {_ROWS} rows, so the top is cut by {level.height - _ROWS}."
-        )
-    if (behind := min(level.start.column - _LEAD, level.width - _LEAST_COLUMNS)) > 0:
-        losses.append(
-            f"The camera never goes back, so what lies before column {behind} is not seen."
-        )
-    if (art := level.options.get("art", "subpixel")) != "subpixel":
-        losses.append(f"Our own pictures and colours take the place of the art of {art}.")
-    return losses
+def _tune(level: Level) -> str:
+    if level.options.get("backdrop") == "wall":
+        return "CAVE_TUNE"
+    if isinstance(palette := level.palette, str):
+        return _TUNES[palette]
+    brightness, hue = divmod(palette[0], 16)  # of the sky. Hues from $D on are black.
+    return _TUNES["day" if brightness and hue < 0xD else "night"]

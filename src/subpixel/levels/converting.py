@@ -6,10 +6,11 @@ from pathlib import Path
 
 from subpixel.errors import InputError
 from subpixel.files import StrPath, check_nothing_is_lost, check_outputs, write_files
-from subpixel.levelfile import choose, level_text, open_level
+from subpixel.levelfile import level_text, open_level
 from subpixel.levelfile.reading import TILED_SUFFIXES
 from subpixel.levels.building import Built, build
 from subpixel.levels.dos import cells, sprite_files, worlds
+from subpixel.study.stored import open_rules
 
 
 @dataclass(frozen=True)
@@ -62,13 +63,18 @@ def build_level(
     source: StrPath | None = None,
     variant: str | None = None,
     options: Mapping[str, str] | None = None,
+    feel: StrPath | None = None,
     force: bool = False,
 ) -> Built:
-    """Write a level's cartridge and, if `source` names a file, the 6502 text that builds it."""
+    """Write a level's cartridge and, if `source` names a file, the 6502 text that builds it.
+
+    `feel` names the study.json whose walk and jump it gets.
+    """
     if Path(output).suffix.lower() != ".nes":
         raise InputError("would be a cartridge", path=output, mend="End its name in .nes.")
-    check_outputs([output, source], inputs=[path])
-    built = build(choose(open_level(path), variant, options))
+    level = open_level(path)
+    built = build(level, feel=open_rules(feel) if feel else None, variant=variant, options=options)
+    check_outputs([output, source], inputs=[*built.inputs, *filter(None, [feel])])
     texts = {Path(source): built.source().encode()} if source else {}
     if not force:
         check_nothing_is_lost(texts)

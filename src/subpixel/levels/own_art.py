@@ -11,7 +11,7 @@ from subpixel.cartridge import Cartridge
 from subpixel.console.palette import PALETTE
 from subpixel.levelfile import KINDS, Kind, Layer, Level
 from subpixel.levelfile.options import LOOKS, whole_look
-from subpixel.levels.building import engine_source
+from subpixel.levels.building import ENGINE
 from subpixel.levels.canvas import Drawing, Pixels
 
 SIDE = 16
@@ -70,8 +70,7 @@ def _corner(level: Level, kind: Kind, column: int, row: int) -> tuple[int, int]:
 
 @cache
 def _gallery() -> _Gallery:
-    empty = "\n".join(["[map]", *["." * 16] * 13])
-    assembly = assemble(f'{engine_source(empty)}\n.include "parts/cast_art.s"')
+    assembly = assemble(f"{ENGINE.read_text('utf-8')}\nonly_stage:", name=ENGINE)
     names, cartridge = assembly.symbols, Cartridge.from_bytes(assembly.data)
     tiles = tile_rom.decode(cartridge.chr)
 

@@ -11,11 +11,17 @@ from subpixel.asm.expressions import Expression, evaluate
 from subpixel.asm.feeds import stray
 from subpixel.asm.parser import Directive, Parser
 from subpixel.asm.symbols import Scope
-from subpixel.levelfile import KINDS, Cell, Layer, Level
+from subpixel.levelfile import Cell
 from subpixel.levelfile.options import LINK
-from subpixel.levelfile.play import BLOCK_SIZE, Spot, area_label, held_in
-
-ROWS, LEAST_COLUMNS = 13, 16
+from subpixel.levelfile.play import (
+    BLOCK_SIZE,
+    LEAST_COLUMNS,
+    ROWS,
+    Spot,
+    actors_of,
+    area_label,
+    block_at,
+)
 
 _END_OF_LIST = 0xFFFF
 _NO_AREA = 0
@@ -42,7 +48,7 @@ def _write(packer: Packer) -> None:
     start = layout.mark(span)
     packer.data(_spot(Spot.in_cell(level.start)))
     parts["columns"].address = layout.mark(span)
-    packer.columns(_block_at)
+    packer.columns(block_at)
     parts["look"].address = packer.look()
     parts["actors"].address = layout.mark(span)
     _write_actors(packer)
@@ -52,23 +58,10 @@ def _write(packer: Packer) -> None:
     packer.define(start=start, **arrivals)
 
 
-def _block_at(level: Level, cell: Cell) -> str:
-    kind = level.kind_at(*cell)
-    if kind.layer is not Layer.ACTORS and (named := level.named_block(cell)):
-        return named
-    if held := held_in(level, cell):
-        return f"{kind.constant}_WITH_{KINDS[held].constant}"
-    if kind.name == "hidden-prize" or (kind.layer is Layer.TILES and kind.name != "sky"):
-        return kind.constant
-    return level.backdrop_at(*cell).constant
-
-
 def _write_actors(packer: Packer) -> None:
-    level, listed = packer.level, bytearray()
-    for cell, _ in level.cells():
-        if (kind := level.kind_at(*cell)).layer is Layer.ACTORS:
-            number = packer.number(level.named_block(cell) or kind.name.upper(), cell)
-            listed += struct.pack("<HBB", *Spot.in_cell(cell)[:2], number)
+    listed = bytearray()
+    for cell, name in actors_of(packer.level):
+        listed += struct.pack("<HBB", *Spot.in_cell(cell)[:2], packer.number(name, cell))
     packer.data(bytes(listed))
     packer.words(_END_OF_LIST)
 

@@ -28,7 +28,9 @@ LEDGE_FOOTING   = FLOOR
 .include "parts/touch.s"
 
 ; What joins it up.
+.ifndef OWN_FEEL                ; A source that defines this brings a feel of its own.
 .include "game/feel.s"
+.endif
 .include "game/music.s"
 .include "game/sprite_art.s"
 .include "game/frame.s"
