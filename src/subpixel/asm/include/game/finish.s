@@ -48,7 +48,7 @@ fall_away:
         ror
 .endrepeat
         jsr shift_down
-.show:  jsr show_still_frame
+.show:  jsr closing_frame
         dec countdown
         bne .frame
         rts
@@ -62,7 +62,7 @@ cheer:  lda #CLEARED_TUNE
         sta countdown
 .frame: jsr slide_to_floor
         jsr set_off_firework
-        jsr cheer_frame
+        jsr closing_frame
         dec countdown
         bne .frame
 
@@ -75,7 +75,7 @@ cash_in_clock:
         bne .show
         lda #COUNT_SOUND
         jsr make_sound
-.show:  jsr cheer_frame
+.show:  jsr closing_frame
         jsr seconds_left
         bne cash_in_clock
         lda #SECOND / 2
@@ -97,7 +97,8 @@ seconds_left:
         ora clock + 2
         rts
 
-cheer_frame:
+; The world stands still, but the bar catches up.
+closing_frame:
         jsr finish_bump
         jsr update_bar
         jmp show_still_frame

@@ -85,18 +85,27 @@ move_foes:
         jsr forget_if_lost
 .next:  dex
         bpl .slot
-        rts
+        jmp part_walkers
 .act:   jump_through .acts - 2
 .acts:  .word march, lie_flat, hide, slide_along, leap, bite, sprout, roll
 
-; Turning at each other is slow, so each one looks in every other frame.
+; Once all have moved, those that overlap turn. That is slow, so each looks in every other frame.
+part_walkers:
+        lda frames
+        and #1
+        tax
+.slot:  lda walker_state,x
+        cmp #WALKING
+        bne .next
+        jsr turn_at_walkers
+.next:  inx
+        inx
+        cpx #MOST_WALKERS
+        bcc .slot
+        rts
+
 march:  jsr step_walker
         jsr turn_at_wall
-        txa
-        eor frames
-        lsr
-        bcc sink
-        jsr turn_at_walkers
 
 ; As `fall_off_ledge`, but a ledge holds them too.
 sink:   jsr has_floor

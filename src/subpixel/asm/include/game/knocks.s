@@ -175,17 +175,16 @@ touch_block:
         jsr probe_hero
         cmp #COIN
         beq .coin
-        ldy #LOST
-        cmp #LAVA
-        beq .end
-        ldy #CLEARED
         cmp #FLAG
-        beq .end
+        beq .goal
         cmp #POLE
-        beq .end
-        rts
-.end:   sty outcome
-        rts
+        beq .goal
+        cmp #LAVA
+        bne .done
+        jmp lose
+.goal:  lda #CLEARED
+        sta outcome
+.done:  rts
 .coin:  txa
         pha
         lda blank

@@ -160,6 +160,9 @@ mind_pit:
         beq lose
         rts
 
-lose:   lda #LOST
+; What reaches the goal in the same frame still wins.
+lose:   lda outcome
+        bne .done
+        lda #LOST
         sta outcome
-        rts
+.done:  rts

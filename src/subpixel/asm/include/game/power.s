@@ -36,8 +36,7 @@ hurt_hero:
         sta blinking
         lda #HURT_SOUND
         jmp make_sound
-.lost:  lda #LOST
-        sta outcome
+.lost:  jmp lose
 .done:  rts
 
 raise_shield:
