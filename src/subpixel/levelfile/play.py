@@ -1,6 +1,6 @@
 """What the marks in a map mean in play: what a block holds, and where a door is entered."""
 
-import re
+import unicodedata
 from collections.abc import Iterator
 from enum import IntEnum
 from pathlib import PurePosixPath
@@ -27,6 +27,7 @@ ACTOR_NAMES = frozenset(
 )
 """The constants of game/kinds.s. Each sort is numbered from 0, so neither does for the other."""
 
+_REGISTERS = ("a", "x", "y")
 _TO_THE_MIDDLE = {"pipe-top-left": BLOCK_SIZE // 2, "pipe-top-right": -BLOCK_SIZE // 2}
 
 
@@ -82,10 +83,34 @@ def actors_of(level: Level) -> Iterator[tuple[Cell, str]]:
     """Each with its constant, from left to right."""
     for cell, character in level.cells():
         if (kind := KINDS[level.legend[character].kind]).layer is Layer.ACTORS:
-            yield cell, level.named_block(cell) or kind.name.upper()
+            name = level.named_block(cell) or kind.name.upper()
+            yield home_of_biter(level, cell) if name == "BITER" else cell, name
+
+
+def home_of_biter(level: Level, cell: Cell) -> Cell:
+    """It may be typed with a cell of air between it and its pipe."""
+    lower = Cell(cell.column, cell.row + 1)
+    is_over_pipe = level.kind_at(lower.column, lower.row + 1).name in _TO_THE_MIDDLE
+    return lower if is_over_pipe and not level.is_solid(lower) else cell
+
+
+def biter_spot(level: Level, cell: Cell) -> Spot:
+    """Where one that is typed in this cell is when it is right out of its pipe."""
+    spot = Spot.at_door(level, home := home_of_biter(level, cell))
+    return spot if spot.pipe is Pipe.BELOW else Spot.in_cell(home)
+
+
+def arrival_cells(level: Level) -> dict[str, Cell]:
+    """Where each door lets the player out: at the first of its cells, from the left and the top."""
+    found: dict[str, Cell] = {}
+    for cell, character in level.cells():
+        if level.legend[character].kind == "door":
+            found.setdefault(character, cell)
+    return found
 
 
 def area_label(file: str) -> str:
-    """What a 6502 source calls the area that a link names: `caves/ice-2.level` is `ice_2`."""
-    label = re.sub(r"[^a-z0-9]", "_", PurePosixPath(file).stem.lower())
-    return f"_{label}" if label[:1].isdigit() else label
+    """What a 6502 source calls the area that a link names: `caves/Ice 2.level` is `ice_2`."""
+    stem = unicodedata.normalize("NFC", PurePosixPath(file).stem.lower())
+    label = "".join(each if each.isalnum() and f"_{each}".isidentifier() else "_" for each in stem)
+    return label if label.isidentifier() and label not in _REGISTERS else f"_{label}"

@@ -3,9 +3,11 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from math import ceil
 from pathlib import Path
 
-from subpixel.asm import Assembly, assemble
+from subpixel.asm import Assembly, AssemblyError, assemble
+from subpixel.asm.directives.areas import packed_size
 from subpixel.asm.standalone import standalone
 from subpixel.cartridge import Cartridge
 from subpixel.levelfile import Cell, Level, level_text
@@ -15,13 +17,14 @@ from subpixel.levels.losses import losses_of
 from subpixel.study.rebuild.feel import feel_source
 from subpixel.study.stored import Rules
 
-ENGINE = Path(__file__).with_name("engine.s")
+_ENGINE = Path(__file__).with_name("engine.s")
 """Sources go by this name, so that no game/ or parts/ in the user's folder is read for ours."""
 
-_MOST_COLUMNS = 1800
+_MOST_COLUMNS, _MOST_COLUMNS_IN_ALL = 1800, 8000
+_PROGRAM_SIZE = 0x8000  # bytes
 _TUNES = {"day": "MEADOW_TUNE", "dusk": "DUSK_TUNE", "night": "NIGHT_TUNE", "snow": "SNOW_TUNE"}
 _LEAST_SECONDS, _MOST_SECONDS = 200, 999
-_COLUMNS_A_SECOND = 2  # A walk makes over 5.
+_SECONDS_FOR_100_COLUMNS = 50  # A walk takes 18.
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Built:
 
     def source(self) -> str:
         """One text that assembles to the cartridge, and opens on the desk."""
-        return standalone(self._text, name=ENGINE)
+        return standalone(self._text, name=_ENGINE)
 
 
 def build(
@@ -59,40 +62,71 @@ def build(
     and those of the `options` that say how things look hold for all.
     """
     levels = areas_in_play(level, variant, options or {})
-    for each in levels:
-        _check_width(each)
+    _check_widths(levels)
     areas = fit(levels)
     text = _source(areas, feel)
-    assembly = assemble(text, name=ENGINE)
+    try:
+        assembly = assemble(text, name=_ENGINE)
+    except AssemblyError:
+        _check_room(areas, feel)
+        raise
     name = (level.origin.path or Path("level")).with_suffix(".nes").name
     cartridge = Cartridge.from_bytes(assembly.data, name=name)
     losses = tuple(losses_of(areas, assembly.symbols))
     return Built(cartridge, areas[0].fitted, losses, assembly, tuple(areas), text)
 
 
-def _check_width(level: Level) -> None:
-    if level.width > _MOST_COLUMNS:
-        raise level.origin.fault(
-            level.place_of(Cell(_MOST_COLUMNS, 0)),
-            f"a cartridge holds {_MOST_COLUMNS:,} columns, and this map has {level.width:,}",
-            "Cut the level in two.",
+def bare_engine(feel: Rules | None = None) -> Assembly:
+    """All of a cartridge but its areas."""
+    return assemble(_engine(feel, "0, NO_TUNE, 0"), name=_ENGINE)
+
+
+def _check_widths(levels: Sequence[Level]) -> None:
+    for level in levels:
+        if level.width > _MOST_COLUMNS:
+            raise level.origin.fault(
+                level.place_of(Cell(_MOST_COLUMNS, 0)),
+                f"a cartridge holds {_MOST_COLUMNS:,} columns, and this map has {level.width:,}",
+                "Cut the level in two.",
+            )
+    if (total := sum(level.width for level in levels)) > _MOST_COLUMNS_IN_ALL:
+        raise levels[0].origin.fault(
+            None,
+            f"has {total:,} columns with its linked areas, "
+            f"and a cartridge holds {_MOST_COLUMNS_IN_ALL:,} in all",
+            "Remove some links.",
         )
 
 
+def _check_room(areas: Sequence[Area], feel: Rules | None) -> None:
+    engine = bare_engine(feel)
+    room = _PROGRAM_SIZE - engine.code_bytes - engine.data_bytes
+    if (size := sum(packed_size(area.fitted, engine.symbols) for area in areas)) > room:
+        columns = sum(area.fitted.width for area in areas)
+        raise areas[0].given.origin.fault(
+            None,
+            f"takes {size:,} bytes{' with its linked areas' if areas[1:] else ''}, "
+            f"and a cartridge has room for {room:,}",
+            f"Take out about {ceil(columns * (size - room) / size):,} of the {columns:,} columns, "
+            "or make more of them alike.",
+        ) from None
+
+
 def _source(areas: Sequence[Area], feel: Rules | None) -> str:
-    parts = [ENGINE.read_text("utf-8")]
-    if feel:
-        parts = ["OWN_FEEL = 1\n", *parts, feel_source(feel), ".code\n"]
     columns = sum(area.fitted.width for area in areas)
-    seconds = min(_LEAST_SECONDS + columns // _COLUMNS_A_SECOND // 50 * 50, _MOST_SECONDS)
-    first = areas[0]
-    parts.append(
-        f'only_stage:\n        stage {first.label}, {_tune(first.fitted)}, {seconds}, ""\n'
-    )
+    seconds = min(_LEAST_SECONDS + columns // 100 * _SECONDS_FOR_100_COLUMNS, _MOST_SECONDS)
+    parts = [_engine(feel, f"{areas[0].label}, {_tune(areas[0].fitted)}, {seconds}")]
     for area in areas:
         text = textwrap.indent(level_text(area.fitted), " " * 8)
         parts.append(f"{area.label}:\n.area\n{text}.endarea\n")
     return "\n".join(parts)
+
+
+def _engine(feel: Rules | None, stage: str) -> str:
+    parts = [_ENGINE.read_text("utf-8")]
+    if feel:
+        parts = ["OWN_FEEL = 1\n", *parts, feel_source(feel), ".code\n"]
+    return "\n".join([*parts, f'only_stage:\n        stage {stage}, ""\n'])
 
 
 def _tune(level: Level) -> str:

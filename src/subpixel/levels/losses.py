@@ -1,6 +1,7 @@
 """What a cartridge lacks of the areas that it was built from."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from subpixel.asm.diagnostics import counted
 from subpixel.levelfile import KINDS, Cell, Layer, Level
@@ -14,6 +15,7 @@ from subpixel.levelfile.play import (
     Spot,
     actors_of,
     area_label,
+    arrival_cells,
     block_at,
     held_in,
 )
@@ -23,6 +25,7 @@ from subpixel.levels.fitting import Area, has_engine_name
 Symbols = Mapping[str, int]
 
 _PLACES_NAMED = 3
+_STEPS = (-1, 0), (1, 0), (0, -1), (0, 1)
 
 
 def losses_of(areas: Sequence[Area], engine: Symbols) -> Iterator[str]:
@@ -36,7 +39,7 @@ def losses_of(areas: Sequence[Area], engine: Symbols) -> Iterator[str]:
             *_contents(area),
             *_doors(area, areas, arrivals),
             *_crowds(area.fitted, engine),
-            *_unseen(area.fitted, arrivals, engine),
+            *_out_of_reach(area.fitted, arrivals, engine),
         ):
             yield prefix + loss
     if not any(_has_goal(area.fitted) for area in areas):
@@ -127,14 +130,32 @@ def _without_slot(columns: Sequence[int], slots: int, span: int) -> list[int]:
     return extra
 
 
-def _unseen(level: Level, arrivals: set[str | None], engine: Symbols) -> Iterator[str]:
-    spots = [Spot.in_cell(level.start)] if None in arrivals else []
-    spots += [Spot.at_door(level, cell) for cell, each in level.cells() if each in arrivals]
-    if not spots:
-        return
-    camera = min(spot.x for spot in spots) - engine["CAMERA_LEAD"]
-    if (behind := min(camera // BLOCK_SIZE, level.width - LEAST_COLUMNS)) > 0:
-        yield f"The camera never goes back, so what lies before column {behind} is not seen."
+def _out_of_reach(level: Level, arrivals: set[str | None], engine: Symbols) -> Iterator[str]:
+    """What has an open way to where he comes in, but only through what the camera has left."""
+    entries = [(level.start, Spot.in_cell(level.start))] if None in arrivals else []
+    doors = arrival_cells(level)
+    entries += [(doors[door], Spot.at_door(level, doors[door])) for door in arrivals if door]
+    open_cells = {cell for cell, _ in level.cells() if not level.is_solid(cell)}
+    unreached = set(open_cells)
+    for cell, spot in sorted(entries, key=lambda entry: entry[1].x):
+        camera = (spot.x - engine["CAMERA_LEAD"]) // BLOCK_SIZE
+        _flood(unreached, cell, min(camera, level.width - LEAST_COLUMNS))
+    for cell, _ in entries:
+        _flood(open_cells, cell, 0)
+    columns = sorted({cell.column for cell in unreached - open_cells})
+    for _, run in groupby(enumerate(columns), key=lambda each: each[1] - each[0]):
+        found = [column for _, column in run]
+        where = f"columns {found[0]} to {found[-1]}" if found[1:] else f"column {found[0]}"
+        yield f"The camera never goes back, so what lies in {where} is out of reach."
+
+
+def _flood(cells: set[Cell], start: Cell, least_column: int) -> None:
+    """Take out those that are joined to `start`."""
+    waiting = [start]
+    while waiting:
+        if (cell := waiting.pop()) in cells and cell.column >= least_column:
+            cells.remove(cell)
+            waiting += [Cell(cell.column + across, cell.row + down) for across, down in _STEPS]
 
 
 def _has_goal(level: Level) -> bool:

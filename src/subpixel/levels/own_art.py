@@ -6,12 +6,12 @@ from functools import cache
 import numpy as np
 
 from subpixel import chr as tile_rom
-from subpixel.asm import assemble
 from subpixel.cartridge import Cartridge
 from subpixel.console.palette import PALETTE
-from subpixel.levelfile import KINDS, Kind, Layer, Level
+from subpixel.levelfile import KINDS, Cell, Kind, Layer, Level
 from subpixel.levelfile.options import LOOKS, whole_look
-from subpixel.levels.building import ENGINE
+from subpixel.levelfile.play import Spot, biter_spot
+from subpixel.levels.building import bare_engine
 from subpixel.levels.canvas import Drawing, Pixels
 
 SIDE = 16
@@ -22,9 +22,9 @@ _WHITE, _BLACK = 0x30, 0x0F
 
 _PICTURES = {  # For the kinds that are not blocks.
     "walker": ("walker", "WALKER"),
-    "shell": ("shell", "WALKER"),
+    "shell": ("shell", "GOLD"),
     "spiny": ("spiny", "WALKER"),
-    "leaper": ("leaper", "WALKER"),
+    "leaper": ("leaper", "GOLD"),
     "biter": ("biter", "WALKER"),
     "lift": ("lift", "GOLD"),
     "faller": ("faller", "GOLD"),
@@ -55,22 +55,19 @@ def paint(level: Level) -> Drawing:
         kind = level.kind_at(*cell)
         for layer, each in ((Layer.BACKDROP, level.backdrop_at(*cell)), (kind.layer, kind)):
             if each.name in gallery.pictures:
-                drawing.stamp(layer, gallery.pictures[each.name], *_corner(level, each, *cell))
+                drawing.stamp(layer, gallery.pictures[each.name], *_corner(level, each, cell))
     drawing.stamp_cell(Layer.ACTORS, gallery.hero, *level.start)
     return drawing
 
 
-def _corner(level: Level, kind: Kind, column: int, row: int) -> tuple[int, int]:
-    """A biter that is marked over the left half of a pipe sits in the middle of its mouth."""
-    for below in (1, 2) if kind.name == "biter" else ():
-        if level.kind_at(column, row + below).name == "pipe-top-left":
-            return column * SIDE + SIDE // 2, (row + below - 1) * SIDE
-    return column * SIDE, row * SIDE
+def _corner(level: Level, kind: Kind, cell: Cell) -> tuple[int, int]:
+    spot = biter_spot(level, cell) if kind.name == "biter" else Spot.in_cell(cell)
+    return spot.x, spot.y
 
 
 @cache
 def _gallery() -> _Gallery:
-    assembly = assemble(f"{ENGINE.read_text('utf-8')}\nonly_stage:", name=ENGINE)
+    assembly = bare_engine()
     names, cartridge = assembly.symbols, Cartridge.from_bytes(assembly.data)
     tiles = tile_rom.decode(cartridge.chr)
 

@@ -4,42 +4,50 @@ docs/levels.md gives the layout, and include/game/areas.s reads it.
 """
 
 import struct
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from subpixel.asm.directives.level_text import Packer, pack
+from subpixel.asm.directives.area_checks import check_area
+from subpixel.asm.directives.level_text import Packer, columns_of, pack
+from subpixel.asm.directives.overlap import overlapped
 from subpixel.asm.expressions import Expression, evaluate
 from subpixel.asm.feeds import stray
 from subpixel.asm.parser import Directive, Parser
-from subpixel.asm.symbols import Scope
-from subpixel.levelfile import Cell
-from subpixel.levelfile.options import LINK
-from subpixel.levelfile.play import (
-    BLOCK_SIZE,
-    LEAST_COLUMNS,
-    ROWS,
-    Spot,
-    actors_of,
-    area_label,
-    block_at,
-)
+from subpixel.asm.report import SourceError
+from subpixel.asm.symbols import Constant, Scope
+from subpixel.levelfile import Level
+from subpixel.levelfile.options import LINK, whole_look
+from subpixel.levelfile.play import BLOCK_SIZE, Spot, actors_of, area_label, arrival_cells, block_at
 
 _END_OF_LIST = 0xFFFF
 _NO_AREA = 0
+_WORD_SIZE, _SPOT_SIZE, _DOOR_SIZE, _RECORD_SIZE = 2, 4, 8, 15
 
 
 def area(parser: Parser) -> None:
     pack(parser, ".endarea", _write)
 
 
+def packed_size(level: Level, numbers: Mapping[str, int]) -> int:
+    """The bytes that `.area` writes for a level, in a program with these constants."""
+    columns = columns_of(level, lambda cell: numbers[block_at(level, cell)])
+    cells, links = "".join(level.rows), level.links
+    kinds = {character: level.legend[character].kind for character in set(cells)}
+    arrivals = list(kinds.values()).count("door")
+    doors = sum(cells.count(each) for each in kinds if each in links or kinds[each] == "exit")
+    return (
+        _RECORD_SIZE
+        + _WORD_SIZE * (level.width + 2)  # Each of the two lists has an end.
+        + len(overlapped(columns)[0])
+        + (0 if isinstance(palette := level.palette, str) else len(whole_look(palette)))
+        + _SPOT_SIZE * (len(list(actors_of(level))) + arrivals)
+        + _DOOR_SIZE * doors
+    )
+
+
 def _write(packer: Packer) -> None:
+    check_area(packer)
     level, layout, span = packer.level, packer.program.layout, packer.span
-    if level.height != ROWS or level.width < LEAST_COLUMNS:
-        raise packer.text.fault(
-            level.place_of(Cell(0, 0)),
-            f"an area has {ROWS} rows and at least {LEAST_COLUMNS} columns, "
-            f"and this map has {level.height} and {level.width}",
-            "Add or remove rows at the top, or add columns, so that it fills the screen.",
-        )
     record = layout.mark(span)
     parts = {name: _Later() for name in ("columns", "look", "actors", "doors")}
     packer.words(*parts.values(), level.width * BLOCK_SIZE)
@@ -48,7 +56,7 @@ def _write(packer: Packer) -> None:
     start = layout.mark(span)
     packer.data(_spot(Spot.in_cell(level.start)))
     parts["columns"].address = layout.mark(span)
-    packer.columns(block_at)
+    packer.columns(block_at, overlapped)
     parts["look"].address = packer.look()
     parts["actors"].address = layout.mark(span)
     _write_actors(packer)
@@ -67,12 +75,10 @@ def _write_actors(packer: Packer) -> None:
 
 
 def _write_arrivals(packer: Packer) -> dict[str, Expression]:
-    level = packer.level
     arrivals: dict[str, Expression] = {}
-    for cell, character in level.cells():
-        if level.kind_at(*cell).name == "door" and _door_name(character) not in arrivals:
-            arrivals[_door_name(character)] = packer.program.layout.mark(packer.span)
-            packer.data(_spot(Spot.at_door(level, cell)))
+    for door, cell in arrival_cells(packer.level).items():
+        arrivals[_door_name(door)] = packer.program.layout.mark(packer.span)
+        packer.data(_spot(Spot.at_door(packer.level, cell)))
     return arrivals
 
 
@@ -125,20 +131,30 @@ class _Linked:
     is_spot: bool
 
     def value(self) -> int:
-        level = self.packer.level
-        file, door = level.links[self.door]
-        label = area_label(file or "")
-        spot = self.scope.find(f"{label}.{_door_name(door) if door else 'start'}")
-        if spot is not None and (record := self.scope.find(label)) is not None:
-            return evaluate(spot if self.is_spot else record)
+        file, door = self.packer.level.links[self.door]
+        plain = area_label(file or "")
+        # The second is for a file whose name the program uses for something else.
+        label = next((each for each in (plain, f"_{plain}") if self._is_area(each)), None)
+        spot = f"{label}.{_door_name(door) if door else 'start'}"
+        if label and (found := self.scope.find(spot if self.is_spot else label)) is not None:
+            return evaluate(found)
         if not self.is_spot:
             return _NO_AREA  # One message is enough.
-        if self.scope.find(f"{label}.start") is None:
-            cause = f"door {self.door} leads to {file}, and this program has no area `{label}`"
-            mend = f"Add a line with the label `{label}:`, then `.area` and that file."
-        else:
-            cause, mend = f"{file} has no door `{door}`", "Put it in that map."
-        raise self.packer.text.fault(level.place_of_option(LINK + self.door), cause, mend)
+        if label:
+            raise self._fault(f"{file} has no door `{door}`", "Put it in that map.")
+        free = f"_{plain}" if self.scope.find(plain) else plain
+        raise self._fault(
+            f"door {self.door} leads to {file}, and this program has no area `{free}`",
+            f"Add a line with the label `{free}:`, then `.area` and that file.",
+        )
+
+    def _is_area(self, label: str) -> bool:
+        """A routine may have a `.start` too, but that is a label."""
+        return isinstance(self.scope.find(f"{label}.start"), Constant)
+
+    def _fault(self, cause: str, mend: str) -> SourceError:
+        place = self.packer.level.place_of_option(LINK + self.door)
+        return self.packer.text.fault(place, cause, mend)
 
 
 def _stray(parser: Parser) -> None:

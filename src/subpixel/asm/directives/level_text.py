@@ -16,6 +16,9 @@ from subpixel.levelfile.level import Place
 from subpixel.levelfile.options import whole_look
 from subpixel.levelfile.reading import parse_lines
 
+Store = Callable[[list[bytes]], tuple[bytes, Mapping[bytes, int]]]
+"""From columns to bytes that hold them all, and where each begins."""
+
 
 @dataclass(slots=True, eq=False)
 class _Spot(Span):
@@ -82,15 +85,13 @@ class Packer:
             self._numbers[name] = self.program.number_now(self.operand(value), 0, 0xFF, what)
         return self._numbers[name]
 
-    def columns(self, block_at: Callable[[Level, Cell], str]) -> None:
-        """An address for each column, and then each different column once, from its top."""
-        level = self.level
-        cells = bytes(self.number(block_at(level, cell), cell) for cell, _ in level.cells())
-        columns = [cells[top : top + level.height] for top in range(0, len(cells), level.height)]
-        offsets = {each: n * level.height for n, each in enumerate(dict.fromkeys(columns))}
+    def columns(self, block_at: Callable[[Level, Cell], str], store: Store) -> None:
+        """An address for each column, and then the bytes of the columns, each from its top."""
+        columns = columns_of(self.level, lambda cell: self.number(block_at(self.level, cell), cell))
+        data, offsets = store(columns)
         table = self.program.layout.mark(self.span)
-        self.words(*(self.after(table, 2 * level.width + offsets[each]) for each in columns))
-        self.data(b"".join(offsets))
+        self.words(*(self.after(table, 2 * len(columns) + offsets[each]) for each in columns))
+        self.data(data)
 
     def look(self) -> Expression:
         """The address of its palettes, which are written here if they are its own."""
@@ -105,6 +106,11 @@ class Packer:
         """Under the label before the level."""
         for name, value in facts.items():
             self.program.names.define_constant(f".{name}", self.span, value)
+
+
+def columns_of(level: Level, number_at: Callable[[Cell], int]) -> list[bytes]:
+    cells = bytes(number_at(cell) for cell, _ in level.cells())
+    return [cells[top : top + level.height] for top in range(0, len(cells), level.height)]
 
 
 def pack(parser: Parser, ender: str, write: Callable[[Packer], None]) -> None:

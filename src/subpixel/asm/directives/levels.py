@@ -12,9 +12,14 @@ def level(parser: Parser) -> None:
 
 def _write(packer: Packer) -> None:
     level = packer.level
-    packer.columns(_block_at)
+    packer.columns(_block_at, _each_once)
     packer.define(width=level.width, height=level.height, look=packer.look())
     packer.define(start_column=level.start.column, start_row=level.start.row)
+
+
+def _each_once(columns: list[bytes]) -> tuple[bytes, dict[bytes, int]]:
+    offsets = {each: n * len(each) for n, each in enumerate(dict.fromkeys(columns))}
+    return b"".join(offsets), offsets
 
 
 def _block_at(level: Level, cell: Cell) -> str:

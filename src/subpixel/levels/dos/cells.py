@@ -77,11 +77,16 @@ def kind_of(grid: Grid, x: int, y: int, design: int) -> str:
     return _scenery(cell, design, is_top=above != cell) or "mark"
 
 
+def rises(grid: Grid, x: int, y: int) -> bool:
+    """Whether this is a lift that goes up and down. One beside a wall sets off away from it."""
+    return _PLAIN.get(grid[x, y]) == "lift" and HOLDING.isdisjoint((grid[x - 1, y], grid[x + 1, y]))
+
+
 def _scenery(cell: int, design: int, *, is_top: bool) -> str | None:
     if cell in b"#%":
         return _SCENERY.get(design)
-    if cell == 0xFE:
-        return "flag" if is_top else "pole"
+    if cell == 0xFE:  # A sign that points to the exit. A flag would end the level here.
+        return "wall" if is_top else "trunk"
     if cell == 0xF0:
         return {1: "trunk", 2: "tree-top" if is_top else "tree"}.get(design)
     return _PALMS.get(cell) if design == 1 else None

@@ -58,6 +58,10 @@ class _Area:
         design = self.passes[0].design
         return {Cell(x, y): cells.kind_of(self.grid, x, y, design) for x, y in self.grid.places()}
 
+    def entry(self, cell: Cell) -> Entry:
+        named = {"block": "RISING_LIFT"} if cells.rises(self.grid, *cell) else {}
+        return Entry(self.kinds[cell], named | {cells.BYTE: f"${self.stored(cell):02X}"})
+
     @cached_property
     def doors(self) -> dict[Cell, str]:
         """Each has a character of its own, so that a link can name it."""
@@ -175,10 +179,7 @@ def _level(area: _Area, twin: _Area | None, earlier: list[dict[str, str]]) -> Le
     rows = tuple(
         "".join(characters[Cell(x, y)] for x in range(area.grid.width)) for y in range(ROWS)
     )
-    legend = {
-        character: Entry(area.kinds[cell], {cells.BYTE: f"${area.stored(cell):02X}"})
-        for cell, character in characters.items()
-    }
+    legend = {character: area.entry(cell) for cell, character in characters.items()}
     order = list(KINDS)
     legend = dict(sorted(legend.items(), key=lambda each: (order.index(each[1].kind), each[0])))
     bare = Level(rows, legend)
@@ -195,17 +196,18 @@ def _level(area: _Area, twin: _Area | None, earlier: list[dict[str, str]]) -> Le
 def _characters(area: _Area) -> dict[Cell, str]:
     """The commonest cell of a kind gets its usual letter, and the others what is free."""
     keys = {
-        cell: (kind, area.stored(cell))
+        cell: (kind, area.stored(cell), cells.rises(area.grid, *cell))
         for cell, kind in area.kinds.items()
         if cell not in area.doors
     }
     taken = set(area.doors.values())
     chosen = {}
-    for (kind, stored), _ in Counter(keys.values()).most_common():
+    for key, _ in Counter(keys.values()).most_common():
+        kind, stored, _ = key
         letter = KINDS[kind].letters[0]
         own = [chr(stored)] if chr(stored).isascii() and chr(stored) not in USUAL_LEGEND else []
         wishes = chain(letter, letter.upper(), filter(can_be_in_a_map, own), _SPARE)
-        chosen[kind, stored] = character = next(each for each in wishes if each not in taken)
+        chosen[key] = character = next(each for each in wishes if each not in taken)
         taken.add(character)
     return {cell: chosen[key] for cell, key in keys.items()} | area.doors
 
