@@ -10,6 +10,7 @@ import typer
 
 from subpixel.cli.output import show as print_result
 from subpixel.cli.progress import progress_bar
+from subpixel.cli.solve import solve
 from subpixel.errors import InputError
 
 level = typer.Typer(
@@ -131,6 +132,9 @@ def build(
     _report(filter(None, (output, source)))
     if built.losses:
         print_result(["Not carried over:\n", *(f"  {each}\n" for each in built.losses)])
+
+
+level.command()(solve)
 
 
 @level.command("import")

@@ -22,6 +22,7 @@ from subpixel.levels.drawing import draw
 from subpixel.levels.feel import Feel
 from subpixel.levels.reach import Reach, Reacher
 from subpixel.levels.sheets import convert_tiles
+from subpixel.levels.solver import Solution, solve, solve_level
 
 __all__ = [
     "KINDS",
@@ -33,6 +34,7 @@ __all__ = [
     "Level",
     "Reach",
     "Reacher",
+    "Solution",
     "build",
     "build_level",
     "choose",
@@ -43,4 +45,6 @@ __all__ = [
     "level_text",
     "open_level",
     "parse_level",
+    "solve",
+    "solve_level",
 ]

@@ -1,0 +1,105 @@
+"""From a level or a project to its presses."""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from subpixel.errors import InputError
+from subpixel.files import StrPath, check_outputs, write_files
+from subpixel.levelfile import open_level
+from subpixel.levels.building import Built, build
+from subpixel.levels.pngs import png_bytes
+from subpixel.levels.solver.picture import stacked
+from subpixel.levels.solver.result import Solution
+from subpixel.levels.solver.run import Progress, Run
+from subpixel.levels.solver.script import check_replaceable
+from subpixel.levels.solver.subject import MAIN_SOURCE, Subject
+from subpixel.study.stored import open_rules
+
+LEAST_EFFORT, MOST_EFFORT = 0.01, 100
+
+_SOURCES = (".s", ".asm")
+
+
+def solve(built: Built, *, effort: float = 1, progress: Progress | None = None) -> Solution:
+    """Search for presses that finish a level that `build` made.
+
+    `effort` is the budget, in millions of frames. The same input gives the same presses.
+    """
+    return _run(Subject.of_built(built), effort, False, progress).play(None)
+
+
+def solve_level(
+    path: StrPath,
+    output: StrPath | None = None,
+    *,
+    level: int | None = None,
+    variant: str | None = None,
+    options: Mapping[str, str] | None = None,
+    feel: StrPath | None = None,
+    effort: float = 1,
+    png: StrPath | None = None,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> Solution:
+    """Solve a level's file as `build_level` builds it, or a project: its folder or main source.
+
+    A project is played through all its levels, unless `level` gives the number of one. The script
+    goes to `output`. `png` gets the levels that were not finished, or else all.
+    """
+    path = Path(path)
+    if png is not None and Path(png).suffix.lower() != ".png":
+        raise InputError("would be a PNG", path=png, mend="End its name in .png.")
+    if output is not None and Path(output).suffix.lower() in (".fm2", ".nes", ".level", *_SOURCES):
+        raise InputError("would be a press script", path=output, mend="End its name in .txt.")
+    if path.is_dir() or path.suffix.lower() in _SOURCES:
+        _refuse_level_options(path, feel=feel, variant=variant, set=options)
+        subject, notes = Subject.of_project(path), []
+    else:
+        _refuse_for_one_level(path, level)
+        rules = open_rules(feel) if feel else None
+        built = build(open_level(path), feel=rules, variant=variant, options=options)
+        subject, notes = Subject.of_built(built), [*built.losses, *_project_notes(path)]
+    check_outputs([output, png], inputs=[*subject.inputs, feel])
+    if output is not None and not force:
+        check_replaceable(Path(output))
+    solution = _run(subject, effort, png is not None, progress).play(level)
+    files: dict[Path, bytes | str] = {} if output is None else {Path(output): solution.script}
+    shown = [each for each in solution.levels if solution.finished or not each.finished]
+    if png is not None and (pictures := [each.picture for each in shown if each.picture]):
+        files[Path(png)] = png_bytes(stacked(pictures))
+    write_files(files)
+    return replace(solution, notes=tuple(notes), files=tuple(files))
+
+
+def _run(subject: Subject, effort: float, draws: bool, progress: Progress | None) -> Run:
+    if not LEAST_EFFORT <= effort <= MOST_EFFORT:
+        mend = f"Choose from {LEAST_EFFORT} to {MOST_EFFORT}. It is in millions of frames."
+        raise InputError(f"{effort:g} is not an effort", mend=mend)
+    return Run(subject, effort, draws, progress or (lambda stage, done, total: None))
+
+
+def _refuse_level_options(project: Path, **given: object) -> None:
+    for name in (name for name, value in given.items() if value):
+        mend = "Change the level's own file."
+        if name == "feel":
+            mend = "Give the project that feel with `subpixel new FOLDER --feel STUDY`."
+        raise InputError(f"is a project, and --{name} is for one level", path=project, mend=mend)
+
+
+def _refuse_for_one_level(path: Path, number: int | None) -> None:
+    if path.suffix.lower() == ".nes":
+        mend = "Name the .level file or the project that it was built from."
+        raise InputError("is a cartridge, which has no names to go by", path=path, mend=mend)
+    if number is not None:
+        mend = "Leave it out, or name the project's folder."
+        raise InputError("is one level, and --level is for a project", path=path, mend=mend)
+
+
+def _project_notes(level: Path) -> list[str]:
+    folder = level.parent.parent if level.parent.name not in ("", "..") else level.parent / ".."
+    if not (folder / MAIN_SOURCE).is_file():
+        return []
+    command = f"subpixel level solve {shlex.quote(str(folder))}"
+    return [f"This does not use the feel or the engine of the level's project. For that: {command}"]
