@@ -95,9 +95,11 @@ class Bench:
     @classmethod
     def for_walk(cls, track: Track, named: NamedRule, *, turned: bool) -> Self:
         """`turned` if the rule was fitted going the other way."""
-        rule = named.rule
-        finer = rule.units // min(rule.units, track.axis.position.units)
-        start = (rule.units - finer - rule.start) % rule.units if turned else rule.start
+        rule, position = named.rule, track.axis.position
+        finer = rule.units // min(rule.units, position.units)
+        # The rule's own start leaves out the bits of the position that no step changes.
+        start = track.lab.start(position) * rule.units // position.units
+        start += (-rule.start if turned else rule.start) % finer
         speeds = np.diff(simulate(rule, script(_LONGEST_WALK)), prepend=rule.start)
 
         def probe(hold: int) -> Probe:
