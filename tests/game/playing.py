@@ -11,6 +11,7 @@ from subpixel.console.instruments import Access, Debugger, Reason, beam, video_m
 from subpixel.lessons import build, find_lessons
 
 FONT = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ "
+FIRST_BLANK_LINE, LAST_BLANK_LINE = 241, 260
 FLOOR_Y = 192
 """Of a hero who stands on the upper of a map's last two rows."""
 
@@ -170,3 +171,7 @@ def audit(game, presses):
         if game["control"] and not game["waiting"]:
             late.append(console.frame)
     return late, np.array(lines)
+
+
+def in_the_blank(lines):
+    return lines.min() >= FIRST_BLANK_LINE and lines.max() <= LAST_BLANK_LINE
