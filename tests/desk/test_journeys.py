@@ -1,13 +1,14 @@
-"""Five ways through the desk, in a real browser."""
+"""Six ways through the desk, in a real browser."""
 
 import re
 
+from desk.running import PATIENCE
 from peers import Cynes
 from playwright.sync_api import expect
 
 from subpixel import Button, Cartridge
 from subpixel.asm import assemble_file
-from subpixel.lessons import jump_cartridge
+from subpixel.lessons import jump_cartridge, new_project
 from subpixel.lessons.finding import SHIPPED
 
 
@@ -155,3 +156,27 @@ def test_a_levels_rows_are_not_wrapped_and_a_fault_is_at_its_line(server, person
     row, heading = (person.line(text).bounding_box() for text in ("........ooo", "[map]"))
     assert row["height"] < 1.5 * heading["height"]
     person.look("level")
+
+
+def test_a_new_game_is_tuned_and_its_level_is_edited(own_server, person, tmp_path):
+    source = new_project(tmp_path / "mine").source
+    person.open(own_server("mine").url)
+
+    def wait_for_a_build_of_the_files(before):
+        expect(person("#screen")).not_to_have_attribute("data-sha1", before, timeout=PATIENCE)
+        assert person.cartridge == Cartridge.from_bytes(assemble_file(source).data).sha1
+
+    before = person.cartridge
+    person("#all-files").select_option("parts/jump.s")
+    person.page.get_by_role("slider", name="LIGHT_PULL", exact=True).fill("15")
+    wait_for_a_build_of_the_files(before)
+
+    before = person.cartridge
+    person("#all-files").select_option("levels/meadow.level")
+    expect(person(".cm-line").filter(has_text="palette:")).to_be_visible()
+    expect(person(".a-label")).to_have_count(0)
+    person.line("palette:").click()
+    person.press("Home", "Shift+End")
+    person.page.keyboard.insert_text("palette: night")
+    wait_for_a_build_of_the_files(before)
+    person.look("6-level")

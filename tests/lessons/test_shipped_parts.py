@@ -88,7 +88,7 @@ def test_the_picture_shows_the_grid(slug):
     assert furthest >= min(game.names["LEVEL_WIDTH"], 34), "the ring never wrapped"
 
 
-@pytest.mark.parametrize("slug", LESSONS)
+@pytest.mark.parametrize("slug", [slug for slug in LESSONS if slug != "game"])  # See tests/game.
 def test_picture_memory_is_written_only_in_the_blank_and_no_update_is_late(slug):
     game = Game(slug)
     debugger = Debugger(game.console)

@@ -111,3 +111,24 @@ def test_the_lexer_tells_directives_from_local_labels():
         '<span class="c">; a &lt; b</span>'
     )
     assert not blank and all(f'class="{kind}"' in data for kind in ("kp", "m", "s"))
+
+
+def test_a_map_lists_what_the_source_reads_and_refuses_what_it_does_not(cli, hop):
+    shutil.copytree(hop, hop.with_name("2-other"))
+    (hop / "extra.s").write_text("; Keeps `a` <b>\n; safe. And more.\n")
+    with (hop / "hop.s").open("a") as source:
+        source.write('\n.include "extra.s"\n')
+    prose = (hop / "lesson.md").read_text("utf-8")
+
+    def build_with(line):
+        (hop / "lesson.md").write_text(f"{prose}\n```files\n{line}\n```\n", "utf-8")
+        return cli("lessons", "build", hop.parent, "-o", "site")
+
+    assert build_with("../2-other: extra.s").status == 0
+    rows = Path("site/hop/index.html").read_text("utf-8").partition('class="map"')[2].split("<tr>")
+    assert "A square that hops and beeps.</td>" in rows[2] and "new here" in rows[2]
+    assert "Keeps <code>a</code> &lt;b&gt; safe.</td>" in rows[-1] and "../other/index" in rows[-1]
+    place = f"lesson.md:{len(prose.splitlines()) + 3}: "
+    for line, words in [("../2-other: extras.s", "extra.s"), ("extra.s", "a lesson's folder")]:
+        outcome = build_with(line)
+        assert outcome.status == 2 and place in outcome.err and words in outcome.err

@@ -14,6 +14,7 @@ from subpixel.cli.compare import compare
 from subpixel.cli.desk import desk
 from subpixel.cli.lessons import lessons
 from subpixel.cli.level import level
+from subpixel.cli.new import new
 from subpixel.cli.patch import patch
 from subpixel.cli.routine import routine
 from subpixel.cli.run import run
@@ -38,6 +39,7 @@ def _commands() -> None:
 
 app.command()(study)
 app.command()(survey)
+app.command()(new)
 app.command()(desk)
 app.command()(run)
 app.command()(compare)

@@ -6,7 +6,6 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path, PureWindowsPath
 
-from subpixel.asm.sources import SHIPPED as OUR_INCLUDES
 from subpixel.cartridge import Cartridge
 from subpixel.desk import limits
 from subpixel.desk.notebook import SUFFIX, Notebook, as_lines
@@ -14,12 +13,15 @@ from subpixel.desk.project import Project, is_game
 from subpixel.errors import InputError
 from subpixel.files import StrPath, confined_to, decode_text, read_bytes, write_files
 from subpixel.lessons import Lesson, build, find_lessons
+from subpixel.lessons.copying import contents, names_in_copy
 from subpixel.lessons.finding import SHIPPED as OUR_LESSONS
 from subpixel.lessons.lesson import MANIFEST, PROSE
+from subpixel.lessons.starting import MAIN, is_project
 from subpixel.lessons.subjects import Subjects
 
 _SOURCES = (".s", ".asm", ".a65", ".s65", ".inc")
 _LONGEST_NAME = 60
+_LONGEST_OPENING = 3600  # frames. A longer demonstration would be replayed after every edit.
 
 
 class Shelf:
@@ -47,7 +49,7 @@ class Shelf:
     def open(self, file: StrPath, *, root: StrPath | None = None) -> str:
         """A source is edited where it is. A lesson or a game is copied, unless it has been."""
         path = Path(file).resolve()
-        is_known = path.parent == self.folder or any(path.glob(f"*{SUFFIX}"))
+        is_known = path.parent == self.folder or is_project(path) or any(path.glob(f"*{SUFFIX}"))
         if is_known and (known := _project_in(path)):
             return self._adopt(known)
         is_ours = path.is_relative_to(OUR_LESSONS)
@@ -68,23 +70,20 @@ class Shelf:
         assembly, home = build(lesson).assembly, lesson.folder.resolve()
         assemblies = (assembly, *Subjects(lesson).assemblies().values())
         read = (*lesson.files, *(path for each in assemblies for path in each.files))
-        names = {path: _name_in_copy(path, lesson) for path in read}
+        names = names_in_copy(lesson, read)
         names |= {each: each.name for each in home.glob("[!.]*") if each.is_file()}
-        files = {
-            name: read_bytes(path, limit=limits.DOCUMENT_BYTES) for path, name in names.items()
-        }
         demo = lesson.manifest.demo
-        presses = as_lines(lesson.boot + lesson.runs[demo] if demo else lesson.boot)
+        shown = lesson.boot + lesson.runs[demo] if demo else lesson.boot
         about = (assembly.definitions.get(name) for name in lesson.manifest.routines)
         notebook = Notebook(
             main=lesson.source.name,
             title=lesson.title,
             opened=next((names[Path(each.path)] for each in about if each), ""),
             start=len(lesson.boot),
-            presses=presses,
-            demo=presses if demo else [],
+            presses=as_lines(shown if len(shown) <= _LONGEST_OPENING else lesson.boot),
+            demo=as_lines(shown) if demo else [],
         )
-        return self._add(lesson.slug, files, names[lesson.source], notebook)
+        return self._add(lesson.slug, contents(names), names[lesson.source], notebook)
 
     def add_file(self, name: str, data: bytes, like: Notebook | None = None) -> str:
         """A game or a source. The same file, brought again, opens the project that has it.
@@ -131,7 +130,8 @@ class Shelf:
         for key, known in self.projects().items():
             if known == project:
                 return key
-        key = self.free_folder(_plain(project.main.stem)).name
+        name = project.folder.name if is_project(project.folder) else project.main.stem
+        key = self.free_folder(_plain(name)).name
         self._elsewhere[key] = project
         return key
 
@@ -153,6 +153,8 @@ def _project_in(folder: Path) -> Project | None:
     mains += filter(is_game, files)
     if named := [folder / name for name in map(_main_named_by, notebooks) if name]:
         return Project(folder, max(named, key=Path.is_file))
+    if is_project(folder):
+        return Project(folder, folder / MAIN)
     stems = {each.name.removesuffix(SUFFIX) for each in notebooks}
     stems |= {"rebuilt"} if folder / "study.json" in files else set()
     for main in mains:
@@ -168,19 +170,6 @@ def _main_named_by(notebook: Path) -> str:
         main = Path(Notebook.open(notebook).main)
         return main.name if main.stem + SUFFIX == notebook.name else ""
     return ""
-
-
-def _name_in_copy(path: Path, lesson: Lesson) -> str:
-    home, path = lesson.folder.resolve(), path.resolve()
-    if path.is_relative_to(OUR_INCLUDES):
-        path = lesson.source.resolve().parent / path.relative_to(OUR_INCLUDES)
-    if not path.is_relative_to(home):
-        raise InputError(
-            "is outside the lesson's folder, so the lesson cannot be copied",
-            path=path,
-            mend="Move it into the folder, or open the source with a --root that holds both.",
-        )
-    return path.relative_to(home).as_posix()
 
 
 def _check_game(data: bytes, name: str) -> None:

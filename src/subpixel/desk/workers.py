@@ -4,6 +4,7 @@ This file is both sides. Messages are pickles, each after its length, on the sta
 """
 
 import asyncio
+import gc
 import os
 import pickle
 import signal
@@ -21,6 +22,7 @@ from subpixel.files import confined_to
 
 Result = TypeVar("Result")
 
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 _LENGTH_BYTES = 8
 _PROGRESS, _DONE, _REFUSED, _FAILED = range(4)
 
@@ -101,6 +103,8 @@ def work() -> None:
     global _replies
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _replies, sys.stdout = sys.stdout.buffer, sys.stderr
+    # Collecting a large build's garbage takes a quarter of its time, so that waits for the reply.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     while length := int.from_bytes(sys.stdin.buffer.read(_LENGTH_BYTES)):
         task, within = pickle.loads(sys.stdin.buffer.read(length))
         try:
@@ -110,6 +114,7 @@ def work() -> None:
             _reply(_REFUSED, str(error))
         except Exception:
             _reply(_FAILED, traceback.format_exc())
+        gc.collect(0)
 
 
 def _reply(kind: int, value: object) -> None:

@@ -2,6 +2,7 @@
 
 `lesson` reads a folder, `bench` assembles and plays it, `measuring` sets its table against its
 claims, and `content` works out the rest of its page. `subjects` runs the routines that it studies.
+`starting` copies the last lesson's game out as a project.
 """
 
 from subpixel.asm import assemble_file
@@ -12,6 +13,7 @@ from subpixel.lessons.finding import SHIPPED, find_lessons
 from subpixel.lessons.lesson import Lesson
 from subpixel.lessons.live import Game
 from subpixel.lessons.measuring import MeasuredRow, Measurement, Reading, measure
+from subpixel.lessons.starting import NewProject, new_project
 
 __all__ = [
     "Build",
@@ -20,12 +22,14 @@ __all__ = [
     "Lesson",
     "MeasuredRow",
     "Measurement",
+    "NewProject",
     "Reading",
     "build",
     "check",
     "find_lessons",
     "jump_cartridge",
     "measure",
+    "new_project",
 ]
 
 

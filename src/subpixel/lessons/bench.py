@@ -110,6 +110,7 @@ class Bench:
         }
         self._booted: dict[str, Snapshot] = {}
         self._traces: dict[tuple[str, str], Trace] = {}
+        self._photographed: dict[tuple[str, str], tuple[int, Console]] = {}
         _check_names(self)
 
     def scope(self, row: Row) -> Scope:
@@ -128,8 +129,12 @@ class Bench:
         presses = self.lesson.runs[run]
         if not 0 <= frame <= len(presses):
             raise InputError(f"the run has no frame {frame}", mend=f"Choose 0 to {len(presses)}.")
-        console = self.console(variant)
-        console.play(presses[:frame], video=True)
+        # Shots mostly come in order, so a long run is played once for all of them.
+        reached, console = self._photographed.get((run, variant), (frame + 1, None))
+        if console is None or reached > frame:
+            reached, console = 0, self.console(variant)
+        console.play(presses[reached:frame], video=True)
+        self._photographed[run, variant] = frame, console
         return console.screen()
 
     def console(self, variant: str = MAIN) -> Console:

@@ -21,10 +21,11 @@ from subpixel.lessons.manifest import MAIN, Curve, Plot
 from subpixel.lessons.measuring import Measurement
 from subpixel.lessons.prose import blame, filled, line_of, replace_figures
 from subpixel.lessons.senses import Constants
+from subpixel.lessons.source_map import Mapped, source_map
 from subpixel.lessons.values import Value, aligned, as_figure, as_series, as_whole, spell
 from subpixel.spelling import did_you_mean
 
-_PLACING = ("routine", "plot", "variant", "table", "shots", "chart", "truth", "diff")
+_PLACING = ("routine", "plot", "variant", "table", "shots", "files", "chart", "truth", "diff")
 _NAMING = ("plot", "variant", "chart", "truth", "diff")
 
 
@@ -53,6 +54,7 @@ class Block(NamedTuple):
     kind: str
     name: str = ""
     excerpts: tuple[Excerpt, ...] = ()
+    files: tuple[Mapped, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,6 +229,8 @@ def _block(lesson: Lesson, cutter: Cutter, fence: Token) -> Block | None:
             with blame(path, line):
                 excerpts.append(cutter.cut(name))
         return Block(kind, excerpts=tuple(excerpts))
+    if kind == "files":
+        return Block(kind, files=source_map(lesson, cutter.texts(), names))
     if kind in _NAMING:
         line, name = names[0]
         with blame(path, line):

@@ -2,6 +2,7 @@
 
 TEXT_BYTES = 256 * 1024  # For lesson.toml, and for lesson.md.
 ATTACHMENT_BYTES = 8 * 1024 * 1024
+COPIED_BYTES = 16 * 1024 * 1024  # Of one file, when a lesson becomes a project.
 BOOT_FRAMES = 3600
 RUN_FRAMES = 36_000  # Ten minutes.
 ENTRIES = 200  # Of watches, series, runs or rows.

@@ -1,6 +1,5 @@
 """One lesson's files in the site: its page, its source as a page, pictures and downloads."""
 
-import os
 import re
 import shlex
 from collections.abc import Collection, Sequence
@@ -8,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from markdown_it.token import Token
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from subpixel.asm.sources import SHIPPED
 from subpixel.asm.standalone import standalone
 from subpixel.console.pictures import encode_png
 from subpixel.files import read_bytes
@@ -20,6 +18,7 @@ from subpixel.lessons.exhibits import Exhibit, command
 from subpixel.lessons.finding import SHIPPED as OUR_LESSONS
 from subpixel.lessons.manifest import MAIN, Comparison, Flow, Source, Truth
 from subpixel.lessons.prose import MARKDOWN, plain_text
+from subpixel.lessons.source_map import Mapped, file_name
 from subpixel.lessons.values import spell
 from subpixel.pages.highlight import highlighted
 from subpixel.pages.html import macros, render
@@ -205,11 +204,24 @@ class LessonPage:
         return files
 
     def file_name(self, path: Path) -> str:
-        """As a source would name it. No folder of the builder's machine gets into a page."""
-        for folder in (self.lesson.folder, SHIPPED, self.lesson.folder / ".."):
-            if not (name := Path(os.path.relpath(path, folder)).as_posix()).startswith(".."):
-                return name
-        return path.name
+        return file_name(self.lesson, path)
+
+    def by_folder(self, files: Sequence[Mapped]) -> dict[str, list[Mapped]]:
+        """The lesson's own files come first, and those that other lessons explain last."""
+        folders: dict[str, list[Mapped]] = {"": []}
+        for each in sorted(files, key=_place_in_course):
+            folders.setdefault(self.file_name(each.path).rpartition("/")[0], []).append(each)
+        return folders
+
+    def has_page(self, lesson: Lesson) -> bool:
+        return lesson.slug in self._slugs
+
+    def source_lines(self, path: Path, text: str) -> Sequence[str]:
+        return text.split("\n") if path.suffix == ".level" else highlighted(text)
+
+    def with_code(self, text: str) -> Markup:
+        """A comment, in which `this` is a name."""
+        return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
 
     def line_anchor(self, path: Path, line: int) -> str:
         return f"{re.sub(r'[^-./0-9A-Za-z]', '_', self.file_name(path))}-{line}"
@@ -232,6 +244,10 @@ class LessonPage:
     def cover(self) -> bytes:
         pictures, bench = self.content.pictures, self.content.measurement.bench
         return encode_png(pictures[0].screen if pictures else bench.console().screen())
+
+
+def _place_in_course(file: Mapped) -> int:
+    return (file.explained_in and file.explained_in.number) or 0
 
 
 def _html(markup: str) -> Token:

@@ -55,7 +55,11 @@ class Group {
   constructor(doc, editor, panel) {
     this.#doc = doc;
     this.#editor = editor;
-    this.element = panel.appendChild(make("details", {}, make("summary", {}, doc.path)));
+    this.element = make("details", {}, make("summary", {}, doc.path));
+    // Those that are shut go by name, since a game has dozens.
+    const shut = [...panel.querySelectorAll(":scope > details:not([open]) > summary")];
+    const next = shut.find(({ textContent }) => String(textContent) > doc.path);
+    panel.insertBefore(this.element, next?.parentElement ?? null);
   }
 
   update() {

@@ -52,7 +52,7 @@ export class Editor {
       lookElsewhere: this.#lookElsewhere.bind(this),
     };
     this.documents = new Documents(server, folder, (doc, path) => {
-      const own = path.endsWith(".txt") ? [] : [colours, help(all, path)];
+      const own = /\.(txt|level)$/i.test(path) ? [] : [colours, help(all, path)];
       return EditorState.create({
         doc,
         extensions: [marks((line) => this.onBreakpoint({ path, line })), own, basics(path)],

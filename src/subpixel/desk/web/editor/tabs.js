@@ -3,6 +3,7 @@ import { make, onClick, the } from "../elements.js";
 import { difference } from "./documents.js";
 
 const MOST_PROBLEMS = 20;
+const MOST_TABS_WITHOUT_A_LIST = 6;
 const MOST_LINES_COMPARED = 40;
 
 export class Tabs {
@@ -32,6 +33,8 @@ export class Tabs {
       const side = { ArrowLeft: "previousElementSibling", ArrowRight: "nextElementSibling" }[key];
       if (side) Reflect.get(Object(target), side)?.click();
     });
+    const list = the("#all-files", HTMLSelectElement);
+    list.addEventListener("change", () => editor.show(list.value));
     this.#draw();
   }
 
@@ -64,6 +67,7 @@ export class Tabs {
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
 
+    listFiles(paths.filter(Boolean), shown?.path ?? "");
     const strip = the("#tabs");
     const hadFocus = strip.contains(document.activeElement);
     const tabs = paths.map((path) => {
@@ -86,6 +90,27 @@ export class Tabs {
     if (chosen) strip.scrollLeft = chosen.offsetLeft - strip.offsetLeft - strip.clientWidth / 2;
     if (hadFocus) chosen?.focus();
   }
+}
+
+/**
+ * Tabs that do not fit are hard to search, so the files are also listed by folder and by name.
+ * @param {string[]} paths
+ * @param {string} shown
+ */
+function listFiles(paths, shown) {
+  /** @param {string} path */
+  const folderOf = (path) => path.replace(/[^/]*$/, "");
+  const folders = [...new Set(paths.map(folderOf))].sort().flatMap((folder) => {
+    const own = paths.filter((path) => folderOf(path) === folder).sort();
+    const options = own.map((value) => make("option", { value }, value.slice(folder.length)));
+    /** @type {HTMLElement[]} */
+    const entries = folder ? [make("optgroup", { label: folder }, ...options)] : options;
+    return entries;
+  });
+  const list = the("#all-files", HTMLSelectElement);
+  list.replaceChildren(...folders);
+  list.value = shown;
+  list.hidden = paths.length <= MOST_TABS_WITHOUT_A_LIST;
 }
 
 /** @param {import("./documents.js").Doc | undefined} doc */

@@ -1,0 +1,171 @@
+"""The last lesson's game, copied out as a project of the user's own, with any studied feel."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from subpixel.asm import AssemblyError, assemble_file
+from subpixel.asm.sources import SHIPPED as OUR_INCLUDES
+from subpixel.errors import InputError
+from subpixel.files import StrPath, read_bytes, read_text, unwritable, write_files
+from subpixel.lessons import limits
+from subpixel.lessons.copying import contents, names_in_copy
+from subpixel.lessons.finding import SHIPPED
+from subpixel.lessons.lesson import Lesson
+
+MAIN, FEEL = "game.s", "game/feel.s"
+
+_GAME = SHIPPED / "14-game"
+_README = SHIPPED / "project-readme.md"
+_SEAL = b"; `subpixel new --feel` replaces this file only while it is unedited, and so sums to "
+
+
+@dataclass(frozen=True)
+class NewProject:
+    source: Path
+    """What `subpixel asm` builds."""
+    written: tuple[str, ...]
+    """By their paths from the project's folder."""
+    existed: bool
+    """The project was there already, and was only given the feel."""
+    feel: str | None
+    """The name of the studied game."""
+    caveats: tuple[str, ...]
+    """A sentence for each way in which the feel is not that game's."""
+
+
+@dataclass(frozen=True)
+class _Feel:
+    study: Path
+    game: str
+    source: bytes
+    caveats: tuple[str, ...]
+
+
+def new_project(folder: StrPath, *, feel: StrPath | None = None, force: bool = False) -> NewProject:
+    """Copy the game into a new or empty folder. `feel` is a study.json, or the folder that has it.
+
+    A project that is there already is given the feel, with any part that it lacks, and is otherwise
+    left alone. If its game/feel.s has been edited, that takes `force`.
+    """
+    folder = Path(folder)
+    existed = feel is not None and is_project(folder)
+    if not existed:
+        _check_empty(folder)
+    elif not force:
+        _check_unedited(folder / FEEL)
+    studied = None if feel is None else _open_feel(Path(feel))
+    files = _game_files(studied)
+    if existed:
+        parts = (name for name in files if name.startswith("parts/"))
+        missing = (name for name in parts if not os.path.lexists(folder / name))
+        files = {name: files[name] for name in (FEEL, *missing)}
+    _write_all_or_nothing(folder, files)
+    game, caveats = (studied.game, studied.caveats) if studied else (None, ())
+    return NewProject(folder / MAIN, tuple(files), existed, game, caveats)
+
+
+def is_project(folder: Path) -> bool:
+    """Whether the folder holds a copy of the game. The lesson's own folder does not."""
+    return os.path.isfile(folder / MAIN) and os.path.isdir(folder / "game")  # noqa: PTH112, PTH113
+
+
+def _check_empty(folder: Path) -> None:
+    try:
+        is_used = any(each.name != ".git" for each in folder.iterdir())
+    except FileNotFoundError:
+        return
+    except NotADirectoryError:
+        raise InputError("is not a folder", path=folder, mend="Name a new folder.") from None
+    except OSError as error:
+        raise unwritable(folder, error.strerror) from error
+    if is_project(folder):
+        mend = "Name a new folder, or add --feel to give this one another walk and jump."
+        raise InputError("holds a game already", path=folder, mend=mend)
+    if is_used:
+        raise InputError("is not empty", path=folder, mend="Name a new folder, or an empty one.")
+
+
+def _open_feel(path: Path) -> _Feel:
+    # These bring all of the study, which a plain copy does not need.
+    from subpixel.study.rebuild.feel import feel_source
+    from subpixel.study.stored import open_rules
+
+    study = path / "study.json" if os.path.isdir(path) else path  # noqa: PTH112
+    rules = open_rules(study)
+    try:
+        source = feel_source(rules)
+    except InputError as error:
+        raise InputError(error.cause, path=study, mend=error.mend) from None
+    record = json.loads(read_text(study, limit=limits.COPIED_BYTES))
+    caveats = []
+    if not record.get("exact"):
+        caveats.append("The study's jump was not exact, so this one may differ from the game's.")
+    if rules.walk is None:
+        caveats.append("The study has no walk, so the hero keeps the lessons' own.")
+    elif not record["walk"].get("exact"):
+        caveats.append("The study's walk was not exact, so this one may differ from the game's.")
+    return _Feel(study, rules.game, source.encode(), tuple(caveats))
+
+
+def _game_files(feel: _Feel | None) -> dict[str, bytes]:
+    """All that the game includes with this feel. Only assembling it can tell which that is."""
+    lesson = Lesson.open(_GAME)
+    files = contents(names_in_copy(lesson, assemble_file(lesson.source).files))
+    if feel:
+        files = _included_with(feel, files)
+    files[FEEL] = _sealed(files[FEEL])
+    return files | contents({_README: "README.md"})
+
+
+def _included_with(feel: _Feel, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    with TemporaryDirectory() as name:
+        trial = Path(name).resolve()
+        write_files({trial / path: data for path, data in {**files, FEEL: feel.source}.items()})
+        try:
+            read = assemble_file(trial / MAIN).files
+        except AssemblyError as error:
+            raise InputError(
+                f"its feel does not fit into the game: {error.diagnostics[0].message}",
+                path=feel.study,
+                mend="Choose the study of another game.",
+            ) from None
+        homes = {path: trial if path.is_relative_to(trial) else OUR_INCLUDES for path in read}
+        return contents({path: path.relative_to(home).as_posix() for path, home in homes.items()})
+
+
+def _sealed(source: bytes) -> bytes:
+    """The sum travels in the file itself, so it survives a copy, an archive or a clone."""
+    source = source.rstrip() + b"\n\n"
+    return source + _SEAL + hashlib.sha256(source).hexdigest()[:8].encode() + b".\n"
+
+
+def _check_unedited(path: Path) -> None:
+    if not os.path.lexists(path):
+        return
+    text = read_bytes(path, limit=limits.COPIED_BYTES).replace(b"\r\n", b"\n")
+    if text not in (_sealed(text.partition(_SEAL)[0]), (OUR_INCLUDES / FEEL).read_bytes()):
+        raise InputError(
+            "has been edited, and would be overwritten",
+            path=path,
+            mend="Rename it to keep it, or add --force to lose the edits.",
+        )
+
+
+def _write_all_or_nothing(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Even empty folders would make a second try find the place in use."""
+    paths = {folder / name: data for name, data in files.items()}
+    places = {place for path in paths for place in (path, *path.parents)}
+    new = [place for place in places if not os.path.lexists(place)]
+    try:
+        write_files(paths)
+    except BaseException:
+        for place in sorted(new, reverse=True):
+            with suppress(OSError):
+                place.unlink() if place in paths else place.rmdir()
+        raise
