@@ -10,9 +10,11 @@ from zlib import crc32
 
 import numpy as np
 import pytest
+from game.playing import Game
 from PIL import Image
 
-from subpixel.levels import Layer, build, draw, level_text, parse_level
+from subpixel.levelfile.play import Pipe, Spot, arrival_cells
+from subpixel.levels import Layer, build, draw, level_text, open_level, parse_level
 from subpixel.levels.dos import gred, pascal
 from subpixel.levels.dos.cells import stored_columns
 from subpixel.levels.dos.colours import ANIMATED, recolour
@@ -79,8 +81,34 @@ def test_the_maps_and_their_options(game, files):
         for each in pascal.procedures(to_pascal(level), ""):
             assert each.data.rstrip(b"\0") == originals[each.name].rstrip(b"\0")
             written.add(each.name)
-        assert build(level).level.width == level.width
     assert len(written) == len(MAPS) + 17
+
+
+def test_every_pipe_and_exit_works_in_a_cartridge(game, tmp_path):
+    for name, level in game.levels.items():
+        (tmp_path / name).write_text(level_text(level), "utf-8")
+    ways = []
+    for name in game.levels:
+        level = open_level(tmp_path / name)
+        assert not any("left out" in loss for loss in build(level).losses)
+        for cell, character in level.cells():
+            if character in level.links or level.kind_at(*cell).name == "exit":
+                ways.append(go_through(level, cell))
+    assert (ways.count("exit"), ways.count("pipe")) == (8, 17)
+
+
+def go_through(level, cell):
+    built, spot = build(level, options={"start": str(cell)}), Spot.at_door(level, cell)
+    playing = Game(built.assembly).until_steering()
+    playing.console.poke(playing.names["x_position"] + 1, spot.x % 256)
+    playing.press("3 DOWN;20" if spot.pipe is Pipe.BELOW else "3 UP;20")
+    if playing.has("outcome", "CLEARED"):
+        return "exit"
+    file, door = built.level.links[level.rows[cell.row][cell.column]]
+    (there,) = (area.fitted for area in built.areas if f"{area.label}.level" == file)
+    x, y, _ = Spot.at_door(there, arrival_cells(there)[door])
+    assert (playing.until_steering().x, playing.y) == (x, y + 32)
+    return "pipe"
 
 
 class DosBox:

@@ -14,6 +14,7 @@ from PIL import Image
 
 from subpixel import InputError
 from subpixel.levelfile import Link
+from subpixel.levelfile.play import actors_of
 from subpixel.levels import build, choose, convert_level, convert_sprite, open_level, parse_level
 from subpixel.levels.dos import gred, pascal
 from subpixel.levels.dos.cells import stored_columns
@@ -134,7 +135,16 @@ def test_an_imported_level_reads_like_ours(imported):
     assert [level.kind_at(11, row).name for row in (3, 5)] == ["coin", "sky"]
     assert (level.start, level.links) == ((2, 10), {"1": Link("level-1b.level", "1")})
     assert choose(level, "second").options["dos.walls"] == "2, 0, 0"
-    assert "biter (1 cell) is left out." in build(level).losses
+    assert [area.given.name for area in build(level).areas] == ["Level 1", "Level 1b"]
+
+
+def test_a_lift_rises_unless_it_is_beside_a_wall_and_a_sign_is_no_goal():
+    columns = [b"A", b"A\xb0", b"A\xfe\xfe", b"AI", b"A\xb0"]
+    cells = b"".join(column.ljust(13) for column in columns)
+    text = release.procedure("Level_1a", release.numbers(cells + b"\0"))
+    (level,) = read_worlds(text.encode(), Path("w.pas"))[0].values()
+    assert [name for _, name in actors_of(level)] == ["RISING_LIFT", "LIFT"]
+    assert [level.kind_at(2, row).name for row in (10, 11)] == ["wall", "trunk"]
 
 
 def test_a_level_of_ours_goes_to_pascal_with_a_note_of_what_the_game_lacks(tmp_path):

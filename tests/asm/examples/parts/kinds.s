@@ -1,0 +1,11 @@
+SKY = 0
+STONE = 2
+PIPE_TOP_LEFT = 4
+PIPE_TOP_RIGHT = 6
+PRIZE_WITH_LIFE = 8
+next_kind = 10
+WALKER = 1
+BITER = 3
+FALLER = 5
+day_look = $1234
+.org $8000
