@@ -38,7 +38,11 @@ def linked_areas(
 
 def identity(level: Level, file: str | None = None) -> str:
     """One name for the area that a level calls `file`, or for the level itself."""
-    return os.path.realpath(level.folder / file if file else level.origin.path or "")
+    try:
+        return os.path.realpath(level.folder / file if file else level.origin.path or "")
+    except UnicodeEncodeError as error:
+        cause = f"links to {file}, and file names are {error.encoding} in this locale"
+        raise level.origin.fault(None, cause, "Set PYTHONUTF8=1, or rename that file.") from None
 
 
 def _open(path: Path, already: int) -> Level:
