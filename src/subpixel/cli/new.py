@@ -29,15 +29,16 @@ def new(
     from subpixel.lessons import new_project
 
     made = new_project(folder, feel=feel, force=force)
+    name = "This folder" if folder == Path() else folder
     if made.existed:
-        print(f"{folder} now has the feel of {made.feel}. Written: {', '.join(made.written)}.")
+        print(f"{name} now has the feel of {made.feel}. Written: {', '.join(made.written)}.")
     else:
         whose = "" if made.feel is None else f", with the feel of {made.feel}"
-        print(f"{folder} is your game{whose}. Its README.md says where to change what.")
+        print(f"{name} is your game{whose}. Its README.md says where to change what.")
     for caveat in made.caveats:
         print(caveat)
     place = f"./{folder}" if str(folder).startswith("-") else str(folder)
-    print(f"\n  cd {shlex.quote(place)}")
+    print("" if place == "." else f"\n  cd {shlex.quote(place)}")
     print("  subpixel asm game.s       # build game.nes")
     print("  subpixel desk game.s      # change it in the browser, and play")
     print("  subpixel level solve .    # see whether each level can be finished")

@@ -71,7 +71,7 @@ def new_project(folder: StrPath, *, feel: StrPath | None = None, force: bool = F
 
 
 def is_project(folder: Path) -> bool:
-    """Whether the folder holds a copy of the game. The lesson's own folder does not."""
+    """Whether the folder holds a copy of the game, with its engine."""
     return os.path.isfile(folder / MAIN) and os.path.isdir(folder / "game")  # noqa: PTH112, PTH113
 
 
@@ -110,7 +110,8 @@ def _open_feel(path: Path) -> _Feel:
         caveats.append("The study has no walk, so the hero keeps the lessons' own.")
     elif not record["walk"].get("exact"):
         caveats.append("The study's walk was not exact, so this one may differ from the game's.")
-    return _Feel(study, rules.game, source.encode(), tuple(caveats))
+    name = "".join(filter(str.isprintable, rules.game))
+    return _Feel(study, name, source.encode(), tuple(caveats))
 
 
 def _game_files(feel: _Feel | None) -> dict[str, bytes]:

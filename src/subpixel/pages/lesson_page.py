@@ -221,7 +221,7 @@ class LessonPage:
 
     def with_code(self, text: str) -> Markup:
         """A comment, in which `this` is a name."""
-        return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
+        return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
     def line_anchor(self, path: Path, line: int) -> str:
         return f"{re.sub(r'[^-./0-9A-Za-z]', '_', self.file_name(path))}-{line}"
