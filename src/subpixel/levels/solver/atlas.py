@@ -41,6 +41,16 @@ def cell_of(x: int, y: int) -> Cell:
     return Cell((x + BLOCK // 2) // BLOCK, (y + BLOCK // 2) // BLOCK)
 
 
+def footing(game: Game) -> Cell:
+    """The cell that he is in, and at a brink the one that bears him."""
+    x, cell = game.x, cell_of(game.x, game.y)
+    if not game.is_airborne and not game.is_floor[game.block(cell.column, cell.row + 1)]:
+        for column in ((x + 4) // BLOCK, (x + 11) // BLOCK):  # He may be on one foot.
+            if game.is_floor[game.block(column, cell.row + 1)]:
+                cell = Cell(column, cell.row)
+    return cell
+
+
 def read_areas(game: Game) -> dict[int, Area]:
     """The area that he is in and all that its doors lead to, by the addresses of their records."""
     areas: dict[int, Area] = {}

@@ -1,5 +1,6 @@
 """Which move to try next from a stand: first the plain one, then ever wilder ones."""
 
+from dataclasses import replace
 from random import Random
 
 from subpixel.levelfile import Cell
@@ -12,6 +13,7 @@ from subpixel.levels.solver.terrain import Hop
 _LONGEST_WALK = 8  # columns
 _LONGEST_APPROACH = 240  # frames
 _SWING_FRAMES = 256
+_FORESIGHTS = (0, 4, 8, 12, 16, 24)  # frames
 _NEAR = 7 * BLOCK  # px
 
 
@@ -24,7 +26,7 @@ class Chooser:
     def choose(self, stand: Stand, tries: int) -> Move:
         hops = [hop for _, hop in self._guide.ways(stand)]
         if hops and tries == 0:
-            return self._walk(stand, hops[0]) if hops[0].is_walk else self._plain(hops[0])
+            return self._walk(stand, hops[0]) if hops[0].is_walk else self._first(stand, hops)
         if not hops or (tries > 3 and self._chance(0.2)):
             move = self._wild()
         elif tries > 1 and self._chance(0.3) and (special := self._special(stand)):
@@ -33,11 +35,38 @@ class Chooser:
             hop = self._pick(hops, tries)
             if hop.is_walk and self._chance(0.5):
                 move = self._walk(stand, hop)
+            elif not hop.door and self._chance(0.3):
+                move = self._timed(hop, tries)
             else:
                 move = self._varied(stand, hop, tries)
-        if self._chance(0.4 if self._game.lifts() else 0.15 if tries > 2 else 0):
-            longest = _SWING_FRAMES if self._game.lifts() or self._game.foes() else 16
+        is_lively = bool(self._game.lifts() or (tries > 2 and self._game.foes()))
+        if self._chance(0.35 if is_lively else 0.1 if tries > 2 else 0):
+            longest = _SWING_FRAMES if is_lively else 16
             move.wait = 4 + 4 * int(self._random.random() ** 2 * longest / 4)
+        return move
+
+    def vary(self, move: Move) -> Move:
+        """One that is like a move that got somewhere, and may get there in better shape."""
+        random, move = self._random, replace(move)
+        for change in random.sample(range(7), 2):
+            if change == 0 and move.presses:
+                held = min(move.presses[0], len(self._stride.jumps[0].heights))
+                move.presses = (max(1, held + random.randint(-6, 6)), *move.presses[1:])
+            elif change == 1:
+                move.brink += random.randint(-5, 5)
+                move.until_x = move.until_x and move.until_x + random.randint(-10, 10)
+            elif change == 2:
+                move.foresight = random.choice(_FORESIGHTS)
+            elif change == 3 and isinstance(move.aim, int) and not move.door:
+                move.aim = None if self._chance(0.5) else move.aim + random.randint(-12, 12)
+            elif change == 4 and move.wait:
+                move.wait = max(0, move.wait + 4 * random.randint(-4, 4))
+            elif change == 5 and move.presses:
+                move.presses = self._presses(False)
+            elif change == 6 and move.drift_frames:
+                move.drift_frames = max(0, move.drift_frames + random.randint(-4, 4))
+            elif move.approach < _LONGEST_APPROACH:
+                move.approach = max(0, move.approach + random.randint(-3, 3))
         return move
 
     def _pick(self, hops: list[Hop], tries: int) -> Hop:
@@ -58,6 +87,39 @@ class Chooser:
         until_x = stand.cell.column * BLOCK - heading * 4
         return Move(heading, self._stride.can_run, approach=_LONGEST_APPROACH, until_x=until_x)
 
+    def _first(self, stand: Stand, hops: list[Hop]) -> Move:
+        """Where the floor goes on the right way, there is no need to brake for one cell of it."""
+        hop, onward = hops[0], stand
+        heading = self._towards(hop.cell.column * BLOCK)
+        for _ in range(_LONGEST_WALK // 2):
+            if hop.door or hop.is_goal:
+                break
+            onward = self._guide.after(onward, hop)
+            ahead = Cell(hop.cell.column + heading, hop.cell.row)
+            steps = [each for _, each in self._guide.ways(onward) if each.cell == ahead]
+            if not (steps and steps[0].is_walk):
+                break
+            if self._guide.distance(self._guide.after(onward, steps[0])) > self._guide.distance(
+                onward
+            ):
+                break
+            hop = steps[0]
+        return self._plain(hop)
+
+    def _timed(self, hop: Hop, tries: int) -> Move:
+        """One of the measured jumps, from just so far that he lands there with all his speed."""
+        random, stride, move = self._random, self._stride, self._plain(hop)
+        aim, rise = hop.cell.column * BLOCK, self._game.y - hop.cell.row * BLOCK
+        arcs = [arc for arc in stride.jumps + stride.short_jumps if arc.height + 4 >= rise]
+        arc = random.choice(arcs or stride.jumps[:1])
+        length = stride.speed * (arc.frames_above(rise - 4) - stride.wind_up)
+        move.presses, move.aim, move.approach = arc.presses, None, _LONGEST_APPROACH
+        move.until_x = aim - move.heading * (int(length) + random.randint(-12, 8))
+        move.brink = random.randint(-14, 0)
+        if tries > 2 and self._chance(0.4):
+            move.back_up = 4 * random.randint(1, 20)
+        return move
+
     def _plain(self, hop: Hop) -> Move:
         game, stride = self._game, self._stride
         aim = hop.door.spot.x if hop.door else hop.cell.column * BLOCK
@@ -74,7 +136,7 @@ class Chooser:
         aim = hop.cell.column * BLOCK
         move.presses = self._presses(hop.cell.row * BLOCK >= game.y)
         move.runs = self._chance(0.8 if self._stride.can_run else 0.1)
-        move.foresight = random.choice((0, 4, 8, 12, 16, 24))
+        move.foresight = random.choice(_FORESIGHTS)
         if hop.cell in self._guide.terrains[stand.area].area.rides and self._chance(0.8):
             move.aim = self._lift_near(hop.cell) or aim
         elif not hop.door:
@@ -92,8 +154,8 @@ class Chooser:
         if tries > 2 and self._chance(0.3):
             move.back_up = 4 * random.randint(1, random.choice((6, 20)))
         if move.back_up or self._chance(0.7):
-            move.approach = _LONGEST_APPROACH if move.back_up or self._chance(0.7) else 16
-            move.approach = random.randint(1, 16) if move.approach == 16 else move.approach
+            is_long = move.back_up or self._chance(0.7)
+            move.approach = _LONGEST_APPROACH if is_long else random.randint(1, 16)
             move.brink = random.randint(-14, 6) if move.presses else -12
             longest = stride.speed * len(stride.jumps[-1].heights)
             move.until_x = aim - move.heading * int(longest * random.random() ** 1.5)

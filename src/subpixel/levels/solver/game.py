@@ -7,6 +7,7 @@ from subpixel.cartridge import Cartridge
 from subpixel.console import Console
 from subpixel.errors import InputError
 from subpixel.files import StrPath
+from subpixel.presses import Presses
 
 BLOCK = 16  # px
 ROWS = 13
@@ -15,6 +16,7 @@ RING = 32  # Columns in the engine's grid.
 _NEEDED = """
     outcome steering this_stage area x_position y_position airborne camera_x powered floor_lift
     swing_clock lift_kind lift_x lift_screen lift_y walker_state walker_x walker_screen walker_y
+    walker_timer
     CLEARED STAGE_NAME GRID TOP_ROW CAMERA_LEAD MOST_LIFTS MOST_WALKERS LIFT RISING_LIFT FALLER
     SPROUTING AREA_COLUMNS AREA_ACTORS AREA_DOORS AREA_WIDTH SPOT_SIZE DOOR_AREA DOOR_SPOT
     DOOR_SIZE block_flags SOLID FLOOR SKY STONE BRICK FLAG POLE LAVA SPIKES SPRING HIDDEN_PRIZE
@@ -58,6 +60,10 @@ class Game:
     def step(self, buttons: int) -> None:
         self.console.step(buttons, video=False)
         self.frames_played += 1
+
+    def play(self, buttons: bytes | bytearray) -> None:
+        self.console.play(Presses(bytes(buttons)))
+        self.frames_played += len(buttons)
 
     def byte(self, name: str) -> int:
         return self.ram[self.symbols[name]]

@@ -59,6 +59,5 @@ class Rewinder:
             since.append(each.buttons)
         self._game.console.restore(snapshot)
         if buttons := b"".join(reversed(since)):
-            for held in buttons:
-                self._game.step(held)
+            self._game.play(buttons)
             self.keep(moment)

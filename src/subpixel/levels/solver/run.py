@@ -6,7 +6,7 @@ from collections.abc import Callable
 from subpixel.asm.diagnostics import counted
 from subpixel.errors import InputError
 from subpixel.levels.solver import story
-from subpixel.levels.solver.atlas import cell_of
+from subpixel.levels.solver.atlas import footing
 from subpixel.levels.solver.game import BLOCK
 from subpixel.levels.solver.picture import picture_of
 from subpixel.levels.solver.result import Attempt, Place, Solution, Verdict
@@ -97,7 +97,7 @@ class Run:
 
     def _place(self) -> Place:
         game = self._game
-        area, (column, row) = self._subject.map_at(game.word("area")), cell_of(game.x, game.y)
+        area, (column, row) = self._subject.map_at(game.word("area")), footing(game)
         columns = game.rom_word(game.word("area") + game.symbols["AREA_WIDTH"]) // BLOCK
         return Place(area.name, column, row + area.rows_cut, columns)
 

@@ -6,13 +6,14 @@ its moments, rewinds the console to it, and plays a move.
 """
 
 import heapq
+from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from math import log2
+from math import inf, log2
 from random import Random
 
 from subpixel.levelfile import Cell
-from subpixel.levels.solver.atlas import cell_of, read_areas
+from subpixel.levels.solver.atlas import cell_of, footing, read_areas
 from subpixel.levels.solver.choosing import Chooser
 from subpixel.levels.solver.game import BLOCK, ROWS, Game
 from subpixel.levels.solver.guide import NO_WAY, Guide, Stand
@@ -27,6 +28,8 @@ TRIES_PER_EFFORT = 300
 """Moves from one place."""
 
 _MOMENTS_IN_A_PLACE = 16
+_VARIED_SHARE, _FASTEST_SHARE = 0.25, 0.3  # Of the moves, and of the moments picked.
+_FAST = 0.85  # Of the top speed. To get somewhere so fast is to get somewhere new.
 _DAWDLING = 900  # Frames that a moment may be later than the first in its place.
 _PATIENCE = 25  # Moves without getting nearer, after which the guide is doubted.
 _DOUBTS = (2.5, 10.0, 1000.0)
@@ -54,6 +57,9 @@ class _Place:
     number: int
     moments: dict[Hashable, Moment] = field(default_factory=dict)
     tries: int = 0
+    successes: deque[tuple[Moment, Move]] = field(default_factory=lambda: deque(maxlen=4))
+    """The latest moves from here that got as near to the goal as `nearest`."""
+    nearest: float = inf
 
 
 class Search:
@@ -70,7 +76,7 @@ class Search:
         self._chooser = Chooser(game, self._guide, self._stride, self._random)
         self._places: dict[Hashable, _Place] = {}
         self._queues: list[list[tuple[float, int, _Place]]] = [[] for _ in _DOUBTS]
-        self._nearest, self._stalled = float("inf"), 0
+        self._nearest, self._stalled = inf, 0
         self._note(self._rewinder.first)
 
     def run(self, progress: Callable[[int, int], None]) -> Found:
@@ -89,14 +95,32 @@ class Search:
             place = self._next_place(self._stalled % len(_DOUBTS) * (self._stalled > _PATIENCE))
             if place is None:
                 return Verdict.OUT_OF_PLACES, None
+            if end := self._try_from(place):
+                return Verdict.FINISHED, end
+        return Verdict.OUT_OF_BUDGET, None
+
+    def _try_from(self, place: _Place) -> Moment | None:
+        """Give the last moment, if the move ends at the goal."""
+        if place.successes and place.tries > 4 and self._random.random() < _VARIED_SHARE:
+            moment, move = self._random.choice(place.successes)
+            self._rewinder.go_to(moment)
+            move = self._chooser.vary(move)
+        else:
             moment = self._pick_moment(place)
             self._rewinder.go_to(moment)
             move = self._chooser.choose(self._stand(), place.tries)
-            place.tries += 1
-            moment.tries += 1
-            if end := self._play(moment, move):
-                return Verdict.FINISHED, end
-        return Verdict.OUT_OF_BUDGET, None
+        place.tries += 1
+        moment.tries += 1
+        end = self._play(moment, move)
+        if end is None or self._game.outcome:
+            return end
+        distance = self._note(end)
+        if move.presses and distance < min(place.distance - 1, place.nearest + 2):
+            if distance < place.nearest - 2:
+                place.successes.clear()
+            place.nearest = min(place.nearest, distance)
+            place.successes.append((moment, move))
+        return None
 
     def _next_place(self, which: int) -> _Place | None:
         queue = self._queues[which]
@@ -111,12 +135,14 @@ class Search:
         return None
 
     def _pick_moment(self, place: _Place) -> Moment:
-        """The less tried of two, and then the earlier."""
-        pair = self._random.choices(list(place.moments.values()), k=2)
-        return min(pair, key=lambda moment: (moment.tries, moment.frame))
+        """The fastest of a few, or else the least tried and then the earliest."""
+        few = self._random.choices(list(place.moments.values()), k=3)
+        if self._random.random() < _FASTEST_SHARE:
+            return max(few, key=lambda moment: moment.speed)
+        return min(few, key=lambda moment: (moment.tries, moment.frame))
 
     def _play(self, moment: Moment, move: Move) -> Moment | None:
-        """Note each footing on the way. Give the last moment if it is at the goal."""
+        """Note each footing on the way. Give the last moment, unless he is lost by then."""
         game = self._game
         pilot = Pilot(game, self._stride.wind_up, moment.speed, (moment.buttons or b"\0")[-1])
         buttons = bytearray()
@@ -140,7 +166,11 @@ class Search:
             if game.is_airborne:
                 y, before = game.y, y
                 if is_falling and y < before - 1 and len(buttons) - last_press > _SECOND_JUMP:
-                    break  # He has bounced.
+                    # He has bounced. Go back a frame, in which A still decides how high.
+                    buttons.pop()
+                    self._rewinder.go_to(moment)
+                    game.play(buttons)
+                    break
                 was_airborne, is_falling = True, y > before or (is_falling and y == before)
             elif was_airborne:
                 break
@@ -148,9 +178,7 @@ class Search:
                 column = here
                 if not held & _A:
                     self._note(now())
-        if buttons and game.is_steering and game.y < ROWS * BLOCK:
-            self._note(now())
-        return None
+        return now() if buttons and game.is_steering and game.y < ROWS * BLOCK else None
 
     def _sit_out(self, buttons: bytearray) -> bool:
         """Wait until the pad steers again. False if that was only a late frame."""
@@ -162,21 +190,17 @@ class Search:
 
     def _stand(self) -> Stand:
         game = self._game
-        x, cell = game.x, cell_of(game.x, game.y)
-        if not game.is_airborne and not game.is_floor[game.block(cell.column, cell.row + 1)]:
-            for column in ((x + 4) // BLOCK, (x + 11) // BLOCK):  # He may be on one foot.
-                if game.is_floor[game.block(column, cell.row + 1)]:
-                    cell = Cell(column, cell.row)
-        return Stand(game.word("area"), cell, game.word("camera_x") // BLOCK)
+        return Stand(game.word("area"), footing(game), game.word("camera_x") // BLOCK)
 
-    def _note(self, moment: Moment) -> None:
-        """The game is at that moment now."""
+    def _note(self, moment: Moment) -> float:
+        """The game is at that moment now. Give its distance from the goal."""
         game, stand = self._game, self._stand()
         if stand.area not in self._areas:  # The project has doors of its own making.
             self._areas |= read_areas(game)
             self._guide.add_areas(self._areas)
         distance = self._guide.distance(stand)
-        key = stand[:2], int(distance), game.is_airborne, self._changes(stand)
+        is_fast = moment.speed > _FAST * self._stride.speed
+        key = stand[:2], int(distance), game.is_airborne, is_fast, self._changes(stand)
         if (place := self._places.get(key)) is None:
             place = self._places[key] = _Place(stand, distance, moment.frame, len(self._places))
             for which, queue in enumerate(self._queues):
@@ -185,6 +209,7 @@ class Search:
                 self._nearest, self._stalled = distance, 0
         if moment.frame <= place.first_frame + _DAWDLING:
             self._add_moment(place, self._circumstances(moment, stand), moment)
+        return distance
 
     def _add_moment(self, place: _Place, key: Hashable, moment: Moment) -> None:
         moments = place.moments
@@ -229,6 +254,7 @@ class Search:
             lifts,
             any(lifts) and game.byte("swing_clock") // 32,
             tuple((game.x_of(foe) // 32, game.y_of(foe) // 32) for foe in game.foes()),
+            bytes(timer // 32 for timer in game.slots("walker_timer", "MOST_WALKERS")),
         )
 
     def _furthest_safe_moment(self) -> Moment:
@@ -240,8 +266,7 @@ class Search:
         for place in sorted(self._places.values(), key=remaining):
             for moment in sorted(place.moments.values(), key=lambda each: each.frame):
                 self._rewinder.go_to(moment)
-                for _ in range(_REST):
-                    game.step(0)
+                game.play(bytes(_REST))
                 is_safe = game.is_steering and not game.outcome and not game.is_airborne
                 if is_safe and game.lift_ridden() != game.symbols["FALLER"]:
                     return Moment(moment, bytes(_REST), moment.frame + _REST)

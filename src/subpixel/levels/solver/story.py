@@ -40,7 +40,9 @@ def level_name(game: Game, stage: int) -> str:
 def reach_level(game: Game, *, is_first: bool) -> bytes | None:
     """Play on until the pad steers. A comes first between levels, so that a bonus is played."""
     a, start = int(Button.A), int(Button.START)
-    plans = [((0,), _SHORT_STORY), ((start,), _SHORT_STORY)] if is_first else []
+    plans: list[tuple[Sequence[int], int]] = (
+        [((0,), _SHORT_STORY), ((start,), _SHORT_STORY)] if is_first else []
+    )
     plans += [((a,), LONGEST_STORY), ((a, a, a, a, a, start), LONGEST_STORY), ((0,), LONGEST_STORY)]
     before = game.console.snapshot()
     for taps, limit in plans:

@@ -15,6 +15,7 @@ from subpixel.presses import Button
 LONGEST_JUMP = 400  # frames
 _RUN_UP, _SETTLE, _LONGEST_WIND_UP = 120, 40, 60  # frames
 _MOST_PRESSES = 4  # Of A in one jump.
+_SHORT_JUMPS = 8
 _STANDING_Y = (ROWS - 2) * BLOCK
 
 
@@ -41,6 +42,15 @@ class Arc:
         last = self.heights[-5:-1] or (0,)
         return len(self.heights) - height / max((last[0] - last[-1]) / 3, 0.5)
 
+    def frames_under(self, roof: int, height: int) -> float:
+        """The same for a jump that may rise only to `roof`, and rises no faster than it falls."""
+        if roof >= self.height or len(self.presses) > 1:
+            return self.frames_above(height)
+        falls = (
+            self.frames_above(self.height - drop) - self.apex for drop in (roof, roof - height)
+        )
+        return max(0, min(sum(falls), self.frames_above(height)))
+
 
 @dataclass(frozen=True)
 class Stride:
@@ -53,6 +63,8 @@ class Stride:
     standing: Arc
     jumps: tuple[Arc, ...]
     """At full speed: the plain jump, then any that more presses make higher or longer."""
+    short_jumps: tuple[Arc, ...]
+    """At full speed, with A let go early."""
     spring: Arc
 
 
@@ -66,10 +78,12 @@ def measure(game: Game, area: Area) -> Stride:
     mill.speed(ahead)
     mill.keep()
     jumps = tuple(_jumps(mill, ahead))
+    holds = sorted({1 + jumps[0].apex * n // _SHORT_JUMPS for n in range(_SHORT_JUMPS)})
+    short = tuple(mill.jump(ahead, (hold,)) for hold in holds)
     mill.lay_floor("SPRING")
-    spring = mill.jump(Button.NONE, (LONGEST_JUMP,))
+    spring = mill.jump(ahead, (0, 1, LONGEST_JUMP))  # A press at once would be a plain jump.
     game.console.restore(before)
-    return Stride(max(walking, running), running > walking, wind_up, standing, jumps, spring)
+    return Stride(max(walking, running), running > walking, wind_up, standing, jumps, short, spring)
 
 
 def jump_button(presses: Sequence[int]) -> Iterator[int]:

@@ -18,6 +18,7 @@ _STEP_UP = 4  # px: a floor so far above his soles still catches him.
 _OVERHANG = 22  # px that he gains by leaving with one foot and landing with the other.
 _GRACE = 3  # frames
 _FURTHEST = 16  # columns
+_OPEN_SKY = 99  # rows
 _EASY = 0.6  # Of the longest jump.
 
 # Costs are in columns of walking. A jump is cheaper by the column, so it is taken in good time.
@@ -53,7 +54,7 @@ class Terrain:
                 self._floors[row] |= (game.is_floor[below] or may_stand) << column
                 self._goals[row] |= (cell in area.goals) << column
         self._hops: dict[Cell, list[Hop]] = {}
-        self._spans: dict[tuple[bool, int], float] = {}
+        self._spans: dict[tuple[bool, int, int], float] = {}
 
     def is_open(self, cell: Cell) -> bool:
         return _has(self._open[cell.row], cell.column)
@@ -95,8 +96,7 @@ class Terrain:
 
     def _flight(self, start: Cell, is_sprung: bool) -> dict[int, int]:
         """The cells that he can pass: row by row to the top of the jump, and then down."""
-        height = max(arc.height for arc in self._arcs(is_sprung)) + _STEP_UP
-        top = min(start.row, max(HIGHEST_ROW, start.row - height // BLOCK))
+        rows = (max(arc.height for arc in self._arcs(is_sprung)) + _STEP_UP) // BLOCK
 
         def spread(columns: int, row: int, span: float) -> int:
             first = max(0, start.column - int(span))
@@ -106,26 +106,28 @@ class Terrain:
                 columns = wider
             return columns
 
-        passed, columns = {}, 1 << max(0, start.column)
-        for row in range(start.row, top - 1, -1):
-            span = self._span(is_sprung, start.row - top) if row < start.row else 1
-            passed[row] = columns = spread(columns, row, span)
-        columns = 0
-        for row in range(top, ROWS):
-            columns = spread(
-                columns | passed.get(row, 0), row, self._span(is_sprung, start.row - row)
-            )
+        passed, columns, headroom = {}, 1 << max(0, start.column), _OPEN_SKY
+        for row in range(start.row, min(start.row, max(HIGHEST_ROW, start.row - rows)) - 1, -1):
+            span = self._span(is_sprung, rows) if row < start.row else 1
+            if not (columns := spread(columns, row, span)):
+                headroom = max(0, start.row - row - 1)
+                break
             passed[row] = columns
+        columns = 0
+        for row in range(min(passed, default=ROWS), ROWS):
+            span = self._span(is_sprung, start.row - row, headroom)
+            passed[row] = columns = spread(columns | passed.get(row, 0), row, span)
             columns &= ~self._stops[row]
         return passed
 
-    def _span(self, is_sprung: bool, rise: int) -> float:
+    def _span(self, is_sprung: bool, rise: int, headroom: int = _OPEN_SKY) -> float:
         """How many columns away he can land, so many rows up."""
-        if (is_sprung, rise) not in self._spans:
-            frames = max(arc.frames_above(rise * BLOCK - _STEP_UP) for arc in self._arcs(is_sprung))
+        if (key := (is_sprung, rise, headroom)) not in self._spans:
+            roof, height = headroom * BLOCK + _STEP_UP, rise * BLOCK - _STEP_UP
+            frames = max(arc.frames_under(roof, height) for arc in self._arcs(is_sprung))
             pixels = (frames + _GRACE) * self._stride.speed + _OVERHANG
-            self._spans[is_sprung, rise] = min(pixels / BLOCK, _FURTHEST)
-        return self._spans[is_sprung, rise]
+            self._spans[key] = min(pixels / BLOCK, _FURTHEST)
+        return self._spans[key]
 
     def _arcs(self, is_sprung: bool) -> tuple[Arc, ...]:
         stride = self._stride
