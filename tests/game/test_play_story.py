@@ -1,4 +1,4 @@
-"""The game around its levels: the title, turns, the pause screen, game over and the slot machine."""
+"""The game around its levels: title, turns, pause screen, game over and slot machine."""
 
 import numpy as np
 import pytest

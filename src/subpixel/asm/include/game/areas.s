@@ -1,6 +1,10 @@
 ; An area is one map: a level, or a room behind a pipe. `.area` packs it from its text.
 ; This loads one, and starts its actors as they come into view.
 
+GLEAM_FRAMES    = 16            ; frames: a power of two
+GOLD_LIGHT      = GOLD_COLOURS * 4 + 1      ; its place in a look
+WHITE           = $30           ; a colour
+
 .enum 0                         ; An area begins with this record.
 AREA_COLUMNS:   .res 2          ; addresses
 AREA_LOOK:      .res 2
@@ -78,6 +82,21 @@ show_area:
         lda look
         jsr show_picture
         jmp wear_colours
+
+; As `shimmer` in lesson 10, but only the light edge of gold turns white. Lava shares that palette.
+gleam:  lda frames
+        and #GLEAM_FRAMES - 1
+        bne .done
+        open_record_at PALETTE + GOLD_LIGHT, 1
+        ldy #GOLD_LIGHT
+        lda frames
+        and #3 * GLEAM_FRAMES   ; One time in four.
+        beq .white
+        lda (look),y
+        jmp queue_byte
+.white: lda #WHITE
+        jmp queue_byte
+.done:  rts
 
 clear_actors:
         lda #0

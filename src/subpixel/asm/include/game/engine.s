@@ -15,7 +15,6 @@ LEDGE_FOOTING   = FLOOR
 .include "parts/sprites.s"
 .include "parts/status.s"
 .include "parts/numbers.s"
-.include "parts/looks.s"
 .include "game/kinds.s"
 .include "parts/level.s"
 .include "parts/grid.s"

@@ -119,7 +119,7 @@ play_frame:
         jsr mind_clock
         jsr mind_pit
         jsr update_bar
-        jsr shimmer
+        jsr gleam
         jsr feed_level
 
 ; The first sprites win where two overlap, and the last are dropped where a line has too many.
