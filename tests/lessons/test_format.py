@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from subpixel import InputError
+from subpixel import InputError, Presses
 from subpixel.lessons import Lesson, check, find_lessons, measure
 from subpixel.lessons.content import compose
 
@@ -133,3 +133,13 @@ def test_our_own_are_found_by_slug_and_by_number(hop, monkeypatch):
         assert [lesson.folder for lesson in find_lessons(*names)] == [hop]
     with pytest.raises(InputError, match="Did you mean `hop`"):
         find_lessons("hopp")
+
+
+def test_a_run_from_power_on_loses_its_boot_and_may_press_nothing_in_it(hop, edit):
+    boot = len(Lesson.open(hop).boot)
+    edit("lesson.toml", "[runs]", '[runs]\nall = { file = "all.txt", from_power_on = true }')
+    (hop / "all.txt").write_text(f"{boot + 1}\n2 A\n")
+    assert Lesson.open(hop).runs["all"].pad1 == Presses.parse("1\n2 A").pad1
+    (hop / "all.txt").write_text(f"{boot - 1}\n2 A\n")
+    with pytest.raises(InputError, match=r"lesson\.toml:\d+: .* frames of the boot"):
+        Lesson.open(hop)

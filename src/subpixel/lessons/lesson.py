@@ -48,7 +48,7 @@ class Lesson:
         runs = {}
         for name, run in manifest.runs.items():
             with toml.blame("runs", name):
-                runs[name] = _presses(run, folder)
+                runs[name] = _presses(run, folder, manifest.boot)
         with toml.blame("source"):
             _existing(folder, manifest.source)
         for name, subject in manifest.subjects.items():
@@ -138,7 +138,7 @@ def _existing(folder: Path, name: str) -> Path:
     return path
 
 
-def _presses(run: Run, folder: Path) -> Presses:
+def _presses(run: Run, folder: Path, boot: int) -> Presses:
     if run.file is not None:
         presses = Presses.open(_existing(folder, run.file))
     else:
@@ -146,6 +146,13 @@ def _presses(run: Run, folder: Path) -> Presses:
             presses = Presses.parse(re.sub("#.*", "", run.presses or "").replace(";", "\n"))
         except InputError as error:
             raise InputError(error.cause, mend=error.mend) from None
+    if run.from_power_on:
+        if presses[:boot] != Presses.hold(Button.NONE, boot):
+            raise InputError(
+                f"this run does not wait out the {boot} frames of the boot",
+                mend="Shorten `boot`, or begin the run with a longer wait.",
+            )
+        presses = presses[boot:]
     if not 0 < len(presses) <= limits.RUN_FRAMES:
         raise InputError(
             f"this run has {len(presses):,} frames",

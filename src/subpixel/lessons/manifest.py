@@ -141,6 +141,7 @@ class Watched(Table):
 class Run(Table):
     file: Text | None = None
     presses: Text | None = None
+    from_power_on: bool = False
 
     @model_validator(mode="before")
     @classmethod

@@ -117,15 +117,18 @@ export class Deck {
     if (reason !== FRAME) this.halted.send();
   }
 
-  /** Loops what was last played. With no presses at all, it loops the first ten seconds. */
-  replay() {
+  /**
+   * Loops what was last played. With no presses at all, it loops the first ten seconds.
+   * @param {number} longest In frames.
+   */
+  replay(longest = LONGEST_REPLAY) {
     const { take } = this;
     if (!take) return;
     const lastPress = take.buttons.findLastIndex(Boolean);
     const played = Math.min(take.buttons.length, lastPress + AFTER_THE_LAST_PRESS);
     const isIdle = lastPress < take.start;
     const last = Math.max(played, take.start + (isIdle ? LONGEST_REPLAY : SHORTEST_REPLAY));
-    this.loop = { first: Math.max(take.start, last - LONGEST_REPLAY), last };
+    this.loop = { first: Math.max(take.start, last - longest), last };
     this.#setPresses(padded(take.buttons.slice(0, last), last));
     take.seek(this.loop.first);
     this.state = "running";
@@ -144,7 +147,7 @@ export class Deck {
     this.take.seek(this.#start);
     this.ghosts = [];
     this.state = "running";
-    if (presses) this.replay();
+    if (presses) this.replay(Infinity);
     else this.endReplay();
   }
 
