@@ -36,4 +36,4 @@ FALLER          = 11
         holders PRIZE_WITH_POISON,   BRICK_WITH_POISON,   HIDDEN_PRIZE_WITH_POISON
 LAST_HOLDER     = HIDDEN_PRIZE_WITH_POISON
 
-; Blocks of your own go here.
+; Blocks of your own go here, and their pictures at the end of parts/art.s.

@@ -54,6 +54,7 @@ rubble_tile     = leaf_tile + 64
 .pad SPRITE_TABLE + marker_tile
         .res 16, $FF            ; Sprite 0, for the status bar, has the same number in both tables.
 
+.align 4 * 16
 ; Sprites of your own go here.
 
 .org end_of_background
