@@ -35,7 +35,7 @@ def solve(
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="As for `level build`.")
     ] = None,
     effort: Annotated[
-        float, typer.Option(metavar="N", help="The most to play for a level, in million frames.")
+        float, typer.Option(metavar="N", help="Search N times as long before giving up.")
     ] = 1,
     png: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the way, and how far it got.")

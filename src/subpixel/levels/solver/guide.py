@@ -18,7 +18,7 @@ from subpixel.levels.solver.terrain import HIGHEST_ROW, Hop, Terrain
 NO_WAY = 100_000.0
 """Added where the measured jump seems to lead to no goal."""
 _SCREEN = 16  # columns
-_WALL_COST = 6
+_WALL_COST = 40  # For each cell of a wall, or above the map.
 
 _Vertex = TypeVar("_Vertex", "Stand", tuple[int, int, int])
 
@@ -115,7 +115,7 @@ class Guide:
         for address, terrain in self.terrains.items():
             for column in range(terrain.area.width):
                 for row in range(HIGHEST_ROW, ROWS):
-                    cost = 1 if terrain.is_open(Cell(column, row)) else _WALL_COST
+                    cost = 1 if row >= 0 and terrain.is_open(Cell(column, row)) else _WALL_COST
                     comes_from[address, column, row] = [
                         (cost, (address, column - 1, row)),
                         (cost, (address, column + 1, row)),

@@ -20,10 +20,10 @@ class Verdict(StrEnum):
 
 
 _REASONS = {
-    Verdict.OUT_OF_PLACES: "The search ran out of places to try. That is no proof that there is no "
-    "way, and --effort 4 tries each four times as often.",
-    Verdict.OUT_OF_BUDGET: "The search ran out of its budget. With --effort 4 it goes on four "
-    "times as long.",
+    Verdict.OUT_OF_PLACES: "The search ran out of places to try. That does not prove that there is "
+    "no way. A higher --effort tries each more often.",
+    Verdict.OUT_OF_BUDGET: "The search ran out of its budget. A higher --effort goes on for "
+    "longer.",
     Verdict.NO_GOAL: "It has no flag, pole or exit, in any area that its doors lead to.",
     Verdict.NOT_REACHED: "Neither A, Start nor the pause screen's skip led to it.",
 }

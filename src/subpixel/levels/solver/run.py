@@ -104,8 +104,7 @@ class Run:
     def _is_new_level(self) -> bool:
         """Or has the story gone round to its beginning?"""
         game = self._game
-        number = game.byte("stage_number") if "stage_number" in game.symbols else 0
-        is_new = (key := (number, game.word("this_stage"))) not in self._begun
+        is_new = (key := (game.word("this_stage"), game.word("area"))) not in self._begun
         self._begun.add(key)
         return is_new
 

@@ -23,10 +23,12 @@ from subpixel.levels.solver.result import Verdict
 from subpixel.levels.solver.stride import measure
 from subpixel.presses import Button
 
-FRAMES_PER_EFFORT = 1_000_000
+FRAMES_PER_EFFORT = 600_000
 TRIES_PER_EFFORT = 300
-"""Moves from one place."""
+"""Moves from a place near the furthest. The others get a quarter as many."""
 
+_FEWEST_TRIES = 20
+_NEAR = 8  # columns
 _MOMENTS_IN_A_PLACE = 16
 _VARIED_SHARE, _FASTEST_SHARE = 0.25, 0.3  # Of the moves, and of the moments picked.
 _FAST = 0.85  # Of the top speed. To get somewhere so fast is to get somewhere new.
@@ -34,6 +36,7 @@ _DAWDLING = 900  # Frames that a moment may be later than the first in its place
 _PATIENCE = 25  # Moves without getting nearer, after which the guide is doubted.
 _DOUBTS = (2.5, 10.0, 1000.0)
 """For each queue: how many columns of distance it takes to make up for twice the tries."""
+_DOUBTED_NO_WAY = 50  # columns: all that the later queues hold against a dead end.
 _LONGEST_SCENE = 1200  # Frames without steering, as in a pipe.
 _SECOND_JUMP = 8  # Frames after a press of A in which a rise is no bounce.
 _A = int(Button.A)
@@ -68,7 +71,7 @@ class Search:
     def __init__(self, game: Game, effort: float) -> None:
         self._game, self._random = game, Random(0)
         self._first_frame, self._budget = game.frames_played, int(effort * FRAMES_PER_EFFORT)
-        self._most_tries = max(20, int(effort * TRIES_PER_EFFORT))
+        self._most_tries = effort * TRIES_PER_EFFORT
         self._areas = read_areas(game)
         self._rewinder = Rewinder(game)
         self._stride = measure(game, self._areas[game.word("area")])
@@ -126,7 +129,8 @@ class Search:
         queue = self._queues[which]
         while queue:
             rank, _, place = queue[0]
-            if place.tries >= self._most_tries:
+            is_near = place.distance <= self._nearest + _NEAR
+            if place.tries >= max(_FEWEST_TRIES, self._most_tries / (1 if is_near else 4)):
                 heapq.heappop(queue)
             elif (now := _rank(place, which)) > rank:
                 heapq.heapreplace(queue, (now, place.number, place))
@@ -277,5 +281,5 @@ class Search:
 def _rank(place: _Place, which: int) -> float:
     distance = place.distance
     if which and distance >= NO_WAY:
-        distance -= NO_WAY - 50
+        distance += _DOUBTED_NO_WAY - NO_WAY
     return distance + _DOUBTS[which] * log2(1 + place.tries)

@@ -25,7 +25,7 @@ _SOURCES = (".s", ".asm")
 def solve(built: Built, *, effort: float = 1, progress: Progress | None = None) -> Solution:
     """Search for presses that finish a level that `build` made.
 
-    `effort` is the budget, in millions of frames. The same input gives the same presses.
+    `effort` multiplies the budget. The same input gives the same presses.
     """
     return _run(Subject.of_built(built), effort, False, progress).play(None)
 
@@ -60,7 +60,8 @@ def solve_level(
         _refuse_for_one_level(path, level)
         rules = open_rules(feel) if feel else None
         built = build(open_level(path), feel=rules, variant=variant, options=options)
-        subject, notes = Subject.of_built(built), [*built.losses, *_project_notes(path)]
+        subject = Subject.of_built(built)
+        notes = [*(f"Not carried over: {each}" for each in built.losses), *_project_notes(path)]
     check_outputs([output, png], inputs=[*subject.inputs, feel])
     if output is not None and not force:
         check_replaceable(Path(output))
@@ -75,7 +76,7 @@ def solve_level(
 
 def _run(subject: Subject, effort: float, draws: bool, progress: Progress | None) -> Run:
     if not LEAST_EFFORT <= effort <= MOST_EFFORT:
-        mend = f"Choose from {LEAST_EFFORT} to {MOST_EFFORT}. It is in millions of frames."
+        mend = f"Choose from {LEAST_EFFORT} to {MOST_EFFORT}. It multiplies the budget."
         raise InputError(f"{effort:g} is not an effort", mend=mend)
     return Run(subject, effort, draws, progress or (lambda stage, done, total: None))
 

@@ -58,9 +58,11 @@ class Subject:
         labels = [name for name in symbols if f"{name}.start" in symbols]
         maps = {symbols[label]: Map(label) for label in labels}
         for file in assembly.files:
-            if file.suffix.lower() == ".level" and (label := area_label(file.name)) in labels:
-                with suppress(InputError):
-                    maps[symbols[label]] = Map(file.name, open_level(file))
+            stem = area_label(file.name)  # A name that the engine has taken gets a _ before it.
+            for label in {stem, f"_{stem}"}.intersection(labels):
+                if file.suffix.lower() == ".level":
+                    with suppress(InputError):
+                        maps[symbols[label]] = Map(file.name, open_level(file))
         return cls(game, maps, assembly.files)
 
     def map_at(self, address: int) -> Map:
