@@ -118,7 +118,9 @@ class Study:
 
     @property
     def rules(self) -> Rules:
-        return Rules(self.name, self._rule, self.walk._rule if self.walk else None)
+        parts = {"jump": self, "walk": self.walk}
+        inexact = tuple(name for name, part in parts.items() if part and not part.exact)
+        return Rules(self.name, self._rule, self.walk._rule if self.walk else None, inexact)
 
     @property
     def exact(self) -> bool:

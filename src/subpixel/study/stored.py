@@ -1,7 +1,9 @@
 """The text of study.json."""
 
 import json
+import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from subpixel.errors import InputError
@@ -10,6 +12,7 @@ from subpixel.study.rule.encoding import decode
 from subpixel.study.rule.language import Rule
 
 FORMAT = 1
+FILE_NAME = "study.json"
 
 _INDENT = "  "
 _WIDTH = 100
@@ -22,9 +25,19 @@ class Rules(NamedTuple):
     game: str
     jump: Rule
     walk: Rule | None
+    inexact: tuple[str, ...] = ()
+    """Of "jump" and "walk", those whose rule is only the nearest that was found."""
+
+
+def study_file(path: StrPath) -> Path:
+    """The study.json that is meant by it or by its folder."""
+    # Unlike `Path.is_dir`, this does not raise on a name that is too long.
+    return Path(path, FILE_NAME) if os.path.isdir(path) else Path(path)  # noqa: PTH112
 
 
 def open_rules(path: StrPath) -> Rules:
+    """Read a study.json, or the one in a folder."""
+    path = study_file(path)
     text = read_text(path, limit=_LARGEST_FILE)
     mend = "Name a study.json as `subpixel study` wrote it."
     try:
@@ -40,8 +53,10 @@ def open_rules(path: StrPath) -> Rules:
 def rules_of(record: Any) -> Rules:
     if record["format"] != FORMAT:
         raise ValueError(f"its format is not {FORMAT}, so a newer Subpixel may have made it")
-    walk = record["walk"] and decode(record["walk"]["rule"])
-    return Rules(str(record["game"]["name"]), decode(record["rule"]), walk or None)
+    walk = decode(record["walk"]["rule"]) if record["walk"] else None
+    parts = {"jump": record, "walk": record["walk"]}
+    inexact = tuple(name for name, part in parts.items() if part and part.get("exact") is False)
+    return Rules(str(record["game"]["name"]), decode(record["rule"]), walk, inexact)
 
 
 def to_text(record: Mapping[str, object]) -> str:
