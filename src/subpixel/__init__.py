@@ -1,8 +1,29 @@
 """Subpixel: a workbench for the feel of NES platform games."""
 
-from subpixel.cartridge import Cartridge
-from subpixel.console import Console
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from subpixel.errors import InputError, SubpixelError
-from subpixel.presses import Button, Presses
 
 __all__ = ["Button", "Cartridge", "Console", "InputError", "Presses", "SubpixelError"]
+
+if TYPE_CHECKING:
+    from subpixel.cartridge import Cartridge
+    from subpixel.console import Console
+    from subpixel.presses import Button, Presses
+else:
+    # Imported on first use, so that a command that needs neither NumPy nor the core starts at once.
+    _ROOMS = {
+        "Button": "presses",
+        "Cartridge": "cartridge",
+        "Console": "console",
+        "Presses": "presses",
+    }
+
+    def __getattr__(name):
+        if name not in _ROOMS:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_ROOMS[name]}"), name)
+
+    def __dir__():
+        return sorted({*globals(), *_ROOMS})

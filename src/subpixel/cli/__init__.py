@@ -5,6 +5,7 @@ Commands import their room inside the function, so that `--help` answers at once
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -23,7 +24,6 @@ from subpixel.cli.survey import survey
 from subpixel.errors import InputError
 
 app = typer.Typer(
-    help="A workbench for the feel of NES platform games.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -32,9 +32,30 @@ app = typer.Typer(
 )
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"subpixel {version('subpixel')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _commands() -> None:
-    """Exit status: 0 done, 1 the answer is no, 2 bad input or usage."""
+def _commands(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """A workbench for the feel of NES platform games.
+
+    Exit status: 0 done, 1 the answer is no, 2 bad input or usage, 130 stopped with Ctrl-C.
+
+    \b
+    Example:
+      subpixel study -o out/jump
+      subpixel study --help
+    """
 
 
 app.command()(study)
