@@ -112,7 +112,7 @@ def test_parts_must_match_the_header():
         (image("ff 00 00 08 00 0f", 100), "is cut short"),
         (image("00 01", 8 * KB), "a size of 0"),
         (b"lda #1\nsta $14\nrts\n", "not a NES cartridge: it starts with 6C 64 61 20"),
-        (b"PK\x03\x04" + bytes(40), "is a zip archive"),
+        (b"PK\x03\x04" + bytes(40), "is a damaged zip archive"),
         (b"NESM\x1a" + bytes(200), "is NSF music"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

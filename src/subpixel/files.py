@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
+from typing import BinaryIO
 
 from subpixel.errors import InputError
 
@@ -44,23 +45,39 @@ def check_within_reach(path: StrPath) -> None:
         )
 
 
-def read_bytes(path: StrPath, *, limit: int) -> bytes:
-    """Return a file's bytes, refusing more than `limit` of them without reading the rest."""
+@contextmanager
+def reading(path: StrPath) -> Iterator[BinaryIO]:
+    """Open a user's file. A failure to open or to read it is an `InputError`."""
     check_within_reach(path)
     try:
         with Path(path).open("rb") as file:
-            data = file.read(limit + 1)
+            yield file
     except OSError as error:
         raise InputError(
             f"cannot be read: {error.strerror}", path=path, mend="Check the name of the file."
         ) from error
+
+
+def read_bytes(path: StrPath, *, limit: int) -> bytes:
+    """Return a file's bytes, refusing more than `limit` of them without reading the rest."""
+    with reading(path) as file:
+        data = file.read(limit + 1)
     if len(data) > limit:
-        raise InputError(
-            f"is larger than the limit of {limit:,} bytes",
-            path=path,
-            mend="Check that this is the file you meant.",
-        )
+        raise too_large(path, limit)
     return data
+
+
+def too_large(path: StrPath, limit: int) -> InputError:
+    return InputError(
+        f"is larger than the limit of {limit:,} bytes",
+        path=path,
+        mend="Check that this is the file you meant.",
+    )
+
+
+def enclosing_file(path: StrPath) -> StrPath:
+    """The archive that a path leads into, as `games.zip/jump.nes` does. Otherwise the path."""
+    return next(filter(os.path.isfile, Path(path).parents), path)
 
 
 def read_text(path: StrPath, *, limit: int) -> str:
@@ -85,7 +102,7 @@ def check_outputs(outputs: Iterable[StrPath | None], *, inputs: Iterable[StrPath
 
     Call it before the work, so that the work is not lost. `None`s are passed over.
     """
-    taken = {_identity(path): "an input" for path in inputs if path is not None}
+    taken = {_identity(enclosing_file(path)): "an input" for path in inputs if path is not None}
     for path in outputs:
         if path is None:
             continue

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from subpixel.asm import assemble_file
-from subpixel.cartridge import Cartridge
+from subpixel.cartridge import Cartridge, read_game
 from subpixel.errors import InputError
 from subpixel.files import StrPath, check_outputs, read_bytes, write_files
 from subpixel.patch import ips, limits
@@ -32,13 +32,13 @@ def create_patch_file(original: StrPath, changed: StrPath, output: StrPath) -> W
         mend = "End its name in .bps, or in .ips for older patchers."
         raise InputError("does not say which kind of patch to make", path=output, mend=mend)
     check_outputs([output], inputs=[original, changed])
-    before = read_bytes(original, limit=limits.COMPARED)
+    before, original = read_game(original, limit=limits.COMPARED)
     if Path(changed).suffix.lower() in _SOURCE_SUFFIXES:
         assembly = assemble_file(changed)
         check_outputs([output], inputs=assembly.files)
         after = assembly.data
     else:
-        after = read_bytes(changed, limit=limits.COMPARED)
+        after, changed = read_game(changed, limit=limits.COMPARED)
     if _is_cartridge(before) != _is_cartridge(after):
         Cartridge.from_bytes(before, str(original))  # One of these says what is wrong.
         Cartridge.from_bytes(after, str(changed))
@@ -59,7 +59,7 @@ def apply_patch_file(
     game: StrPath, patch: StrPath, output: StrPath, *, skip_header: bool = False
 ) -> Written:
     check_outputs([output], inputs=[game, patch])
-    before, steps = (read_bytes(path, limit=limits.FILE) for path in (game, patch))
+    before, steps = read_game(game).data, read_bytes(patch, limit=limits.FILE)
     after = apply_patch(before, steps, skip_header=skip_header, name=patch)
     write_files({Path(output): after})
     note = ""

@@ -1,24 +1,18 @@
-"""The .nes file, in its iNES and NES 2.0 forms: a header, a trainer, the program and the tiles.
+"""The first 16 bytes of a .nes file, in their iNES and NES 2.0 forms."""
 
-This is plain data. Whether a mapper can be run is for the console to say.
-"""
-
-import hashlib
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import cached_property
 from typing import Self
 
+from subpixel.cartridge.lookalikes import refuse_lookalike
 from subpixel.errors import InputError
-from subpixel.files import StrPath, read_bytes
 
 HEADER_SIZE = 16
 TRAINER_SIZE = 512
 PRG_UNIT = 16 * 1024
 CHR_UNIT = 8 * 1024
-MAX_FILE_SIZE = 64 * 1024 * 1024
 
-_MAGIC = b"NES\x1a"
+MAGIC = b"NES\x1a"
 _USUAL_RAM_SIZE = 8 * 1024
 _RAM_SIZES = (0, *(64 << shift for shift in range(1, 16)))  # By their four-bit NES 2.0 code.
 _EXPONENT_FORM = 0xF00  # From here up, a NES 2.0 size is an odd factor times a power of two.
@@ -30,24 +24,7 @@ _VERSION_BITS, _NES2 = 0x0C, 0x08  # In byte 7.
 # none, since a game may count on reading nothing there.
 _MAPPERS_WITHOUT_RAM = (7, 9, 11, 28, 30, 66, 71, 113, 206)
 _USUAL_TILE_RAM_SIZES = {28: 32 * 1024, 30: 32 * 1024}
-_UNROM_512 = 30  # It reads two bits of byte 6 in its own way, and saves in flash.
-
-# Mappers, by the size of their program's banks.
-_UNBANKED = (0, 3, 13, 87, 184, 185)
-_OF_32_KB = (7, 11, 34, 38, 66, 79, 111, 113, 140, 144, 146, 148, 241)
-_OF_8_KB = (4, 5, 9, 18, 19, 21, 22, 23, 24, 25, 26, 32, 33, 48, 64, 65, 69, 75, 76, 80, 82, 85)
-_ALSO_OF_8_KB = (88, 95, 118, 119, 154, 206, 207, 210)
-_NSF_BOARD = 31
-
-_LOOKALIKES = {
-    b"PK\x03\x04": ("a zip archive", "Unpack it, and name the .nes file inside."),
-    b"7z\xbc\xaf": ("a 7-Zip archive", "Unpack it, and name the .nes file inside."),
-    b"NESM\x1a": ("NSF music", "Name the game's .nes file."),
-    b"FDS\x1a": ("a Famicom Disk System image", "Name a game that came on a cartridge."),
-    b"UNIF": ("a UNIF image", "Convert it to NES 2.0."),
-    b"PATCH": ("an IPS patch", "Apply it to its game, and name the result."),
-    b"BPS1": ("a BPS patch", "Apply it to its game, and name the result."),
-}
+UNROM_512 = 30  # It reads two bits of byte 6 in its own way, and saves in flash.
 
 
 class Mirroring(Enum):
@@ -106,9 +83,9 @@ class Header:
         self._encode()  # Refuses the sizes that no header can express.
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        """Read the header at the start of `data`, which may be the whole file."""
-        _check_start(data)
+    def from_bytes(cls, data: bytes, name: str = "") -> Self:
+        """Read the header at the start of `data`, which may be the whole file `name`."""
+        _check_start(data, name)
         raw = bytes(data[:HEADER_SIZE])
         header = cls._from_nes2(raw) if _is_nes2(raw, len(data)) else cls._from_ines(raw)
         object.__setattr__(header, "_as_read", raw)
@@ -116,6 +93,11 @@ class Header:
 
     def to_bytes(self) -> bytes:
         return self._as_read or self._encode()
+
+    @property
+    def part_sizes(self) -> tuple[int, int, int]:
+        """Of the trainer, the program and the tiles, which follow in that order."""
+        return TRAINER_SIZE * self.has_trainer, self.prg_size, self.chr_size
 
     @classmethod
     def _from_ines(cls, raw: bytes) -> Self:
@@ -156,7 +138,7 @@ class Header:
     def _encode(self) -> bytes:
         prg_code = _rom_code(self.prg_size, PRG_UNIT, "program")
         chr_code = _rom_code(self.chr_size, CHR_UNIT, "tile")
-        raw = bytearray(_MAGIC.ljust(HEADER_SIZE, b"\0"))
+        raw = bytearray(MAGIC.ljust(HEADER_SIZE, b"\0"))
         raw[4] = prg_code & 0xFF
         raw[5] = chr_code & 0xFF
         raw[6] = (
@@ -171,7 +153,7 @@ class Header:
         raw[12] = list(Region).index(self.region)
         if self.nes2 or any(raw[8:]) or self._states_ram():
             raw[7] |= _NES2
-            prg_ram, prg_nvram, chr_ram, chr_nvram = map(_ram_code, self._ram_sizes())
+            prg_ram, prg_nvram, chr_ram, chr_nvram = map(_ram_code, self.ram_sizes())
             raw[10] = prg_nvram << 4 | prg_ram
             raw[11] = chr_nvram << 4 | chr_ram
         return bytes(raw)
@@ -180,143 +162,26 @@ class Header:
         sizes = self.prg_ram_size, self.prg_nvram_size, self.chr_ram_size, self.chr_nvram_size
         return sizes != (None, 0, None, 0)
 
-    def _ram_sizes(self) -> tuple[int, int, int, int]:
+    def ram_sizes(self) -> tuple[int, int, int, int]:
         """Program RAM and tile RAM, each plain and then battery-backed, with the unsaid assumed."""
         prg_ram, prg_nvram = self.prg_ram_size, self.prg_nvram_size
         if prg_ram is None and not prg_nvram:
-            if self.battery and self.mapper != _UNROM_512:
+            if self.battery and self.mapper != UNROM_512:
                 prg_nvram = _USUAL_RAM_SIZE
             elif self.mapper not in _MAPPERS_WITHOUT_RAM:
                 prg_ram = _USUAL_RAM_SIZE
         chr_ram = self.chr_ram_size
         if chr_ram is None and not self.chr_size and not self.chr_nvram_size:
-            chr_ram = _usual_tile_ram_size(self.mapper)
+            chr_ram = usual_tile_ram_size(self.mapper)
         return prg_ram or 0, prg_nvram, chr_ram or 0, self.chr_nvram_size
 
 
-@dataclass(frozen=True)
-class Cartridge:
-    """A whole .nes file. `to_bytes` gives back the very bytes that it was read from.
-
-    >>> cartridge = Cartridge(Header(prg_size=16384), prg=bytes(16384))
-    >>> cartridge.mapper, cartridge.chr_ram_size, len(cartridge.to_bytes())
-    (0, 8192, 16400)
-    """
-
-    header: Header
-    prg: bytes = field(repr=False)
-    chr: bytes = field(default=b"", repr=False)
-    trainer: bytes = field(default=b"", repr=False)
-    trailing: bytes = field(default=b"", repr=False)
-    name: str = field(default="cartridge", compare=False)
-
-    def __post_init__(self) -> None:
-        parts = {"trainer": self.trainer, "program": self.prg, "tiles": self.chr}
-        for (what, part), size in zip(parts.items(), _part_sizes(self.header), strict=True):
-            if len(part) != size:
-                raise InputError(
-                    f"has {len(part):,} bytes of {what}, but its header says {size:,}",
-                    path=self.name,
-                    mend="Make the two agree.",
-                )
-        if self.mirroring is Mirroring.ONE_SCREEN and self.mapper != _UNROM_512:
-            raise InputError(
-                f"asks for one screen, which no header can say of mapper {self.mapper}",
-                path=self.name,
-                mend=f"Choose another mirroring, or mapper {_UNROM_512}.",
-            )
-
-    @classmethod
-    def open(cls, path: StrPath) -> Self:
-        return cls.from_bytes(read_bytes(path, limit=MAX_FILE_SIZE), name=str(path))
-
-    @classmethod
-    def from_bytes(cls, data: bytes, name: str = "cartridge") -> Self:
-        """Read a file's bytes. Messages call it `name`."""
-        data = bytes(data)
-        try:
-            header = Header.from_bytes(data)
-        except InputError as error:
-            raise InputError(error.cause, path=name, mend=error.mend) from None
-        trainer_size, prg_size, chr_size = _part_sizes(header)
-        prg_start = HEADER_SIZE + trainer_size
-        chr_start = prg_start + prg_size
-        end = chr_start + chr_size
-        if len(data) < end:
-            raise InputError(
-                f"is cut short: it has {len(data):,} bytes, and its header promises {end:,}"
-                f" ({prg_size:,} of program, {chr_size:,} of tiles)",
-                path=name,
-                mend="Copy the file again, or correct the sizes in bytes 4 and 5 of its header.",
-            )
-        return cls(
-            header,
-            trainer=data[HEADER_SIZE:prg_start],
-            prg=data[prg_start:chr_start],
-            chr=data[chr_start:end],
-            trailing=data[end:],
-            name=name,
-        )
-
-    def to_bytes(self) -> bytes:
-        return b"".join((self.header.to_bytes(), self.trainer, self.prg, self.chr, self.trailing))
-
-    @cached_property
-    def sha1(self) -> str:
-        """The hash of the whole file, as `sha1sum` prints it."""
-        return hashlib.sha1(self.to_bytes(), usedforsecurity=False).hexdigest()
-
-    @property
-    def mapper(self) -> int:
-        return self.header.mapper
-
-    @property
-    def submapper(self) -> int:
-        return self.header.submapper
-
-    @property
-    def mirroring(self) -> Mirroring:
-        return self.header.mirroring
-
-    @property
-    def battery(self) -> bool:
-        return self.header.battery
-
-    @property
-    def region(self) -> Region:
-        """NTSC for every old header, since its region bit is as often wrong as right."""
-        return self.header.region
-
-    @property
-    def prg_ram_size(self) -> int:
-        """Bytes of RAM at $6000, battery-backed or not. If unsaid, the mapper's usual."""
-        return sum(self.header._ram_sizes()[:2])
-
-    @property
-    def chr_ram_size(self) -> int:
-        """Bytes of RAM for tiles. Never 0 on a board that has no tiles in ROM."""
-        size = sum(self.header._ram_sizes()[2:])
-        return size if size or self.chr else _usual_tile_ram_size(self.mapper)
-
-
-def bank_size(cartridge: Cartridge) -> int:
-    """It depends on the header alone, so a bank has the same number in every autopsy."""
-    mapper, total = cartridge.mapper, len(cartridge.prg)
-    if mapper in _UNBANKED or mapper in _OF_32_KB:
-        return min(32 * 1024, 1 << total.bit_length() - 1)
-    if mapper == _NSF_BOARD:
-        return 4 * 1024
-    return 8 * 1024 if mapper in _OF_8_KB or mapper in _ALSO_OF_8_KB else 16 * 1024
-
-
-def _check_start(data: bytes) -> None:
+def _check_start(data: bytes, name: str) -> None:
     if not data:
         raise InputError("is empty", mend="Copy or build the file again.")
-    for signature, (kind, mend) in _LOOKALIKES.items():
-        if data.startswith(signature):
-            raise InputError(f"is {kind}, not a NES cartridge", mend=mend)
-    start = data[: len(_MAGIC)]
-    if not _MAGIC.startswith(start) and not _is_whole_but_for_one_byte(data):
+    start = data[: len(MAGIC)]
+    if not MAGIC.startswith(start) and not _is_whole_but_for_one_byte(data):
+        refuse_lookalike(data, name)
         raise InputError(
             f"is not a NES cartridge: it starts with {start.hex(' ').upper()}",
             mend='Name a .nes file, which starts with 4E 45 53 1A ("NES" and $1A).',
@@ -330,7 +195,7 @@ def _check_start(data: bytes) -> None:
 
 def _is_whole_but_for_one_byte(data: bytes) -> bool:
     """Some tools wrote another byte after "NES". A size that fits exactly is proof enough."""
-    if len(data) < HEADER_SIZE or not data.startswith(_MAGIC[:3]):
+    if len(data) < HEADER_SIZE or not data.startswith(MAGIC[:3]):
         return False
     return len(data) == HEADER_SIZE + data[4] * PRG_UNIT + data[5] * CHR_UNIT
 
@@ -344,14 +209,10 @@ def _is_nes2(raw: bytes, file_size: int) -> bool:
     return not 0 < old_size == room < sum(_nes2_rom_sizes(raw))
 
 
-def _part_sizes(header: Header) -> tuple[int, int, int]:
-    return TRAINER_SIZE * header.has_trainer, header.prg_size, header.chr_size
-
-
 def _mirroring(flags: int, mapper: int) -> Mirroring:
     if not flags & _FOUR_SCREEN:
         return Mirroring.VERTICAL if flags & _VERTICAL else Mirroring.HORIZONTAL
-    one_screen = mapper == _UNROM_512 and not flags & _VERTICAL
+    one_screen = mapper == UNROM_512 and not flags & _VERTICAL
     return Mirroring.ONE_SCREEN if one_screen else Mirroring.FOUR_SCREEN
 
 
@@ -359,12 +220,12 @@ def _mirroring_flags(mirroring: Mirroring, mapper: int) -> int:
     return {
         Mirroring.HORIZONTAL: 0,
         Mirroring.VERTICAL: _VERTICAL,
-        Mirroring.FOUR_SCREEN: _FOUR_SCREEN | _VERTICAL * (mapper == _UNROM_512),
+        Mirroring.FOUR_SCREEN: _FOUR_SCREEN | _VERTICAL * (mapper == UNROM_512),
         Mirroring.ONE_SCREEN: _FOUR_SCREEN,
     }[mirroring]
 
 
-def _usual_tile_ram_size(mapper: int) -> int:
+def usual_tile_ram_size(mapper: int) -> int:
     return _USUAL_TILE_RAM_SIZES.get(mapper, _USUAL_RAM_SIZE)
 
 

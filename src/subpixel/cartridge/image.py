@@ -1,0 +1,124 @@
+"""A whole .nes file: a header, a trainer, the program and the tiles."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+from subpixel.cartridge.header import (
+    HEADER_SIZE,
+    UNROM_512,
+    Header,
+    Mirroring,
+    Region,
+    usual_tile_ram_size,
+)
+from subpixel.cartridge.reading import read_game
+from subpixel.errors import InputError
+from subpixel.files import StrPath
+
+
+@dataclass(frozen=True)
+class Cartridge:
+    """A whole .nes file. `to_bytes` gives back the very bytes that it was read from.
+
+    >>> cartridge = Cartridge(Header(prg_size=16384), prg=bytes(16384))
+    >>> cartridge.mapper, cartridge.chr_ram_size, len(cartridge.to_bytes())
+    (0, 8192, 16400)
+    """
+
+    header: Header
+    prg: bytes = field(repr=False)
+    chr: bytes = field(default=b"", repr=False)
+    trainer: bytes = field(default=b"", repr=False)
+    trailing: bytes = field(default=b"", repr=False)
+    name: str = field(default="cartridge", compare=False)
+
+    def __post_init__(self) -> None:
+        parts = {"trainer": self.trainer, "program": self.prg, "tiles": self.chr}
+        for (what, part), size in zip(parts.items(), self.header.part_sizes, strict=True):
+            if len(part) != size:
+                raise InputError(
+                    f"has {len(part):,} bytes of {what}, but its header says {size:,}",
+                    path=self.name,
+                    mend="Make the two agree.",
+                )
+        if self.mirroring is Mirroring.ONE_SCREEN and self.mapper != UNROM_512:
+            raise InputError(
+                f"asks for one screen, which no header can say of mapper {self.mapper}",
+                path=self.name,
+                mend=f"Choose another mirroring, or mapper {UNROM_512}.",
+            )
+
+    @classmethod
+    def open(cls, path: StrPath) -> Self:
+        """Read a .nes file, a .zip that holds one, or one of several as `games.zip/NAME`."""
+        return cls.from_bytes(*read_game(path))
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str = "cartridge") -> Self:
+        """Read a file's bytes. Messages call it `name`."""
+        data = bytes(data)
+        try:
+            header = Header.from_bytes(data, name)
+        except InputError as error:
+            raise InputError(error.cause, path=name, mend=error.mend) from None
+        trainer_size, prg_size, chr_size = header.part_sizes
+        prg_start = HEADER_SIZE + trainer_size
+        chr_start = prg_start + prg_size
+        end = chr_start + chr_size
+        if len(data) < end:
+            raise InputError(
+                f"is cut short: it has {len(data):,} bytes, and its header promises {end:,}"
+                f" ({prg_size:,} of program, {chr_size:,} of tiles)",
+                path=name,
+                mend="Copy the file again, or correct the sizes in bytes 4 and 5 of its header.",
+            )
+        return cls(
+            header,
+            trainer=data[HEADER_SIZE:prg_start],
+            prg=data[prg_start:chr_start],
+            chr=data[chr_start:end],
+            trailing=data[end:],
+            name=name,
+        )
+
+    def to_bytes(self) -> bytes:
+        return b"".join((self.header.to_bytes(), self.trainer, self.prg, self.chr, self.trailing))
+
+    @cached_property
+    def sha1(self) -> str:
+        """The hash of the whole file, as `sha1sum` prints it."""
+        return hashlib.sha1(self.to_bytes(), usedforsecurity=False).hexdigest()
+
+    @property
+    def mapper(self) -> int:
+        return self.header.mapper
+
+    @property
+    def submapper(self) -> int:
+        return self.header.submapper
+
+    @property
+    def mirroring(self) -> Mirroring:
+        return self.header.mirroring
+
+    @property
+    def battery(self) -> bool:
+        return self.header.battery
+
+    @property
+    def region(self) -> Region:
+        """NTSC for every old header, since its region bit is as often wrong as right."""
+        return self.header.region
+
+    @property
+    def prg_ram_size(self) -> int:
+        """Bytes of RAM at $6000, battery-backed or not. If unsaid, the mapper's usual."""
+        return sum(self.header.ram_sizes()[:2])
+
+    @property
+    def chr_ram_size(self) -> int:
+        """Bytes of RAM for tiles. Never 0 on a board that has no tiles in ROM."""
+        size = sum(self.header.ram_sizes()[2:])
+        return size if size or self.chr else usual_tile_ram_size(self.mapper)
