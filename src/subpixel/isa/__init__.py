@@ -9,7 +9,7 @@
 """
 
 from subpixel.errors import InputError
-from subpixel.isa.mos6502 import BRANCH_TESTS, COMBINED, MOS_6502
+from subpixel.isa.mos6502 import BRANCH_TESTS, COMBINED, FLAGS_CHANGED, MOS_6502
 from subpixel.isa.opcodes import InstructionSet, Mode, Opcode, Width
 from subpixel.isa.wdc65816 import WDC_65816
 
@@ -17,6 +17,7 @@ __all__ = [
     "BRANCH_TESTS",
     "COMBINED",
     "ENCODINGS",
+    "FLAGS_CHANGED",
     "MOS_6502",
     "OPCODES",
     "WDC_65816",
