@@ -25,7 +25,7 @@ def main(first: int, count: int) -> None:
         game = random_game(seed)
         boot = Presses.parse(game.boot)
         try:
-            subject = study(Cartridge.from_bytes(game.data), boot)._subject
+            subject = study(Cartridge.from_bytes(game.data), boot).subject
         except NoJumpError:
             print(f"seed {seed} has no study", flush=True)
             continue

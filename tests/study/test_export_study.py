@@ -9,8 +9,8 @@ import pytest
 from subpixel.cartridge import Region
 from subpixel.labels import read_labels
 from subpixel.lessons import jump_cartridge
-from subpixel.study.export import EXPORT_NAMES, designer_figures, export_files
-from subpixel.study.export.designer import Arc, Pace
+from subpixel.study.designer import Arc, Pace
+from subpixel.study.export import EXPORT_NAMES, designer_figures, export_files, record_of
 from subpixel.study.figures import Jump, Walk
 
 
@@ -26,7 +26,7 @@ def files(found):
 
 def test_the_names_are_known_beforehand(found, files):
     assert sorted(files) == sorted(EXPORT_NAMES)
-    no_walk = replace(found, x=None, walk=None, _subject=replace(found._subject, track=None))
+    no_walk = replace(found, x=None, walk=None, subject=replace(found.subject, track=None))
     assert set(export_files(no_walk)) == {name for name in EXPORT_NAMES if "walk" not in name}
 
 
@@ -41,6 +41,12 @@ def test_the_figures_are_those_of_the_game(found):
     launch, gravity = (record["approximate"][name] for name in ("launch_speed", "gravity_rising"))
     assert launch**2 / (2 * gravity) == pytest.approx(71, rel=0.01)
     assert launch / gravity == pytest.approx(record["highest"]["seconds_to_peak"], rel=0.01)
+
+
+def test_the_stored_record_is_the_studys_own(own_study):
+    found, folder = own_study
+    assert json.loads((folder / "study.json").read_bytes()) == found.to_json() == record_of(found)
+    assert found.to_json()["designer"]["highest"]["height_pixels"] == 71
 
 
 def test_a_pal_game_takes_longer(found):
@@ -73,7 +79,7 @@ def test_the_labels_name_the_variables(found, files, tmp_path, name):
     assert y == found.y.addresses
     assert (labels["player_x_fraction"], labels["player_x"]) == found.x.addresses
 
-    console = found._subject.lab.rewind()
+    console = found.subject.lab.rewind()
     console.step(found.button)
     speed = bytes(console.peek(labels[f"player_y_speed_{end}"]) for end in ("low", "high"))
     assert int.from_bytes(speed, "little", signed=True) == -1024 + 30

@@ -11,12 +11,12 @@ from study.small_jumper import BOOT, FROM_RAM, INCREMENTED, computed, tabled
 from subpixel import Presses
 from subpixel.pages.html import render
 from subpixel.study.places import change, locate
-from subpixel.study.places.named import NamedRule
+from subpixel.study.places.named import TunableRule
 
 
 def test_our_cartridge_has_its_constants_where_the_file_says(own_study):
     found, _ = own_study
-    places, file = locate(found._subject, found.boot), found.game.to_bytes()
+    places, file = locate(found.subject, found.boot), found.game.to_bytes()
     assert [byte.instruction for byte in places["LAUNCH_SPEED"].bytes] == ["lda #$00", "lda #$FC"]
     assert [byte.instruction for byte in places["PULL"].bytes] == ["lda #$60"]
     assert "lda #$04" in {byte.instruction for byte in places["FALL_CAP"].bytes}
@@ -34,7 +34,7 @@ def test_our_cartridge_has_its_constants_where_the_file_says(own_study):
 @pytest.mark.parametrize("seed", [1, 3, 4, 11])
 def test_a_generated_game_has_each_constant_in_its_routine(studied, seed):
     game = random_game(seed)
-    places = locate(studied(seed)._subject, Presses.parse(game.boot))
+    places = locate(studied(seed).subject, Presses.parse(game.boot))
     assert [p.name for p in places.constants if not p.found and "_DEPTH" not in p.name] == []
     assert list(misplaced(game, places)) == []
 
@@ -91,7 +91,7 @@ def test_each_entry_of_a_table_is_found_and_can_be_set():
 
 
 def test_an_edge_moves_the_entry_at_which_a_table_changes():
-    named = NamedRule(tabled((-32, -32, -16, -16, 0, 16))[0].jump, vertical=True)
+    named = TunableRule(tabled((-32, -32, -16, -16, 0, 16))[0].jump, vertical=True)
     assert list(named.edges.values()) == [2, 4, 5]
     assert named.shifted({"JUMP_TABLE_EDGE_1": -1}).table == (-32, -16, -16, -16, 0, 16)
     assert named.shifted({"JUMP_TABLE_EDGE_3": 2}).table == (-32, -32, -16, -16, 0, 0, 0, 16)
@@ -110,7 +110,7 @@ def test_a_byte_that_has_the_value_and_changes_the_jump_in_another_way_is_refuse
 
 def test_nothing_is_confirmed_for_a_rule_that_is_not_the_games():
     subject, _ = computed()
-    wrong = NamedRule(subject.jump, vertical=True).shifted({"LAUNCH_SPEED": -5})
+    wrong = TunableRule(subject.jump, vertical=True).shifted({"LAUNCH_SPEED": -5})
     assert not any(place.found for place in locate(replace(subject, jump=wrong)).constants)
 
 

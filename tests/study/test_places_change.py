@@ -23,8 +23,8 @@ def file_of(subject):
 @pytest.fixture(scope="module")
 def ours(own_study):
     found, _ = own_study
-    places = locate(found._subject, found.boot)
-    return lambda **settings: change(found._subject, places, found.boot, settings)
+    places = locate(found.subject, found.boot)
+    return lambda **settings: change(found.subject, places, found.boot, settings)
 
 
 def test_the_patch_gives_the_game_that_a_changed_source_would():

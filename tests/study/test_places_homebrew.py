@@ -44,7 +44,7 @@ GAMES = {
 def test_constants_are_located_and_can_be_set(corpus, name):
     text, instructions, settings = GAMES[name]
     boot = Presses.parse(text.replace(", ", "\n"))
-    subject = study(corpus("nes-games") / name, boot, region="ntsc")._subject
+    subject = study(corpus("nes-games") / name, boot, region="ntsc").subject
     places = locate(subject, boot)
     assert {each: places[each].bytes[0].instruction for each in instructions} == instructions
     result = change(subject, places, boot, settings)

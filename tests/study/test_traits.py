@@ -35,7 +35,7 @@ def exact(trait):
 
 
 def test_a_whole_study_gives_the_subject_and_most_of_the_plain_jump_is_absent(own_study):
-    found = study_traits(own_study[0]._subject)
+    found = study_traits(own_study[0].subject)
     assert [(trait.name, trait.status) for trait in found] == [
         ("running", "exact"),
         ("stopping", "exact"),

@@ -48,7 +48,6 @@ def study(
     from subpixel.pages import report_study
     from subpixel.pages.study_folder import PATCH, SCREENS
     from subpixel.study import NoJumpError, NotReachedError
-    from subpixel.study.export import record_of
     from subpixel.study.stored import to_text
     from subpixel.study.summary import as_text
 
@@ -72,7 +71,7 @@ def study(
         elif not error.jammed:
             typer.echo(_advice(game, boot), err=True)
         raise typer.Exit(1) from None
-    show([to_text(record_of(found)) if json else f"{as_text(found)}\n"])
+    show([to_text(found.to_json()) if json else f"{as_text(found)}\n"])
     typer.echo(f"\nThe report is {output / 'index.html'}", err=True)
     if found.change:
         typer.echo(f"The patch is {output / PATCH}", err=True)

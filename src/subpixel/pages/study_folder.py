@@ -12,7 +12,7 @@ from subpixel.pages.study_page import study_page
 from subpixel.presses import Presses
 from subpixel.study import NotReachedError, Study, study
 from subpixel.study.arrival import contact_sheet
-from subpixel.study.export import EXPORT_NAMES, export_files, record_of
+from subpixel.study.export import EXPORT_NAMES, export_files
 from subpixel.study.places import parse_settings
 from subpixel.study.stored import to_text
 
@@ -63,7 +63,7 @@ def report_study(
         "rebuilt.s": found.source.encode(),
         "rebuilt.nes": found.rebuilt.data,
         "index.html": study_page(found, embed_game=embed_game).encode(),
-        "study.json": to_text(record_of(found)).encode(),
+        "study.json": to_text(found.to_json()).encode(),
         **export_files(found),
     }
     if found.change:

@@ -5,7 +5,6 @@ from subpixel.pages.player import script
 from subpixel.pages.plots import Curves, overlay
 from subpixel.pages.study_player import study_player
 from subpixel.study import Study, summary
-from subpixel.study.export import designer_figures
 from subpixel.study.figures import Jump
 
 _PLOTTED_HOLDS = (1, 4, 10, 20, 70)
@@ -23,7 +22,7 @@ def study_page(study: Study, *, embed_game: bool = True) -> str:
         traits=study.traits,
         places=study.places,
         change=study.change,
-        designer=designer_figures(study),
+        designer=study.designer,
         embed_game=embed_game,
         player=study_player(study, embed_game=embed_game),
         script=script(),

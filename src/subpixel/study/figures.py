@@ -1,7 +1,7 @@
 """The figures of a jump and of a walk, read off a trace in the same way for game and rebuild."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,6 +10,13 @@ from subpixel.study.evidence import Ints, Trial, flight
 STEADY_FRAMES = 20
 """A speed that is not passed for this long is the top speed."""
 STILL_FRAMES = 12
+
+WALK_TITLES = {
+    "frames_to_top_speed": "Frames to top speed",
+    "top_speed": "Top speed, px a frame",
+    "frames_to_stop": "Frames to stop",
+    "pixels_to_stop": "Pixels to stop",
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,13 @@ class Jump:
     @property
     def pixels_risen(self) -> int:
         return max((0, *self.heights))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "frames_in_air": self.frames_in_air,
+            "pixels_risen": self.pixels_risen,
+            "heights": list(self.heights),
+        }
 
 
 @dataclass(frozen=True)
@@ -71,3 +85,6 @@ class Walk:
     @property
     def pixels_to_stop(self) -> float | None:
         return None if self.frames_to_stop is None else float(sum(self.speeds[self.held :]))
+
+    def figures(self) -> dict[str, float | None]:
+        return {name: getattr(self, name) for name in WALK_TITLES}

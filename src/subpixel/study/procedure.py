@@ -69,7 +69,7 @@ def study(
 
 def _elsewhere(found: Study, progress: Progress | None) -> Study:
     """If the place is to blame, try the best one near it."""
-    lab, upwards, across = found._subject.lab, found._subject.upwards, found._subject.across
+    lab, upwards, across = found.subject.lab, found.subject.upwards, found.subject.across
     if not (wrong := spoilers(lab, upwards)) and not _is_disturbed(found):
         return found
     if progress:
@@ -131,11 +131,9 @@ def _study(
         rebuilt=replica.assembly,
         game_screens=_screens(lab, upwards.button, upwards.position),
         rebuilt_screens=_screens(replica.lab, Button.A, SPRITE_Y),
-        _subject=Subject(lab, upwards, across, rule, walk.rule if walk else None, track, (*sides,)),
-        _rule=rule,
+        subject=Subject(lab, upwards, across, rule, walk.rule if walk else None, track, (*sides,)),
     )
-    parts = {"jump": found, "walk": found.walk}
-    if inexact := [part for part, result in parts.items() if result and not result.exact]:
+    if inexact := found.rules.inexact:
         source = write_source(name, rule, walk_rule, inexact=inexact)  # The same bytes.
         return replace(found, source=source, rebuilt=Replica(source).assembly)
     return found

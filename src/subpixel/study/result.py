@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from subpixel.asm import Assembly
 from subpixel.cartridge import Cartridge, Region
 from subpixel.presses import Button, Presses
+from subpixel.study.designer import Arc, DesignerFigures, measure
 from subpixel.study.figures import Jump, Walk
 from subpixel.study.places import Change, Places, locate
 from subpixel.study.places import change as measure_change
@@ -51,7 +52,8 @@ class WalkStudy:
     game: Walk
     rebuilt: Walk
     proof: Proof
-    _rule: Rule = field(repr=False)
+    rule: Rule = field(repr=False)
+    """As seen going right."""
 
     @property
     def exact(self) -> bool:
@@ -59,7 +61,7 @@ class WalkStudy:
 
     @property
     def rule_in_words(self) -> tuple[Paragraph, ...]:
-        return Voice(self._rule, "the direction", vertical=False).paragraphs()
+        return Voice(self.rule, "the direction", vertical=False).paragraphs()
 
 
 @dataclass(frozen=True)
@@ -88,8 +90,8 @@ class Study:
     rebuilt: Assembly = field(repr=False)
     game_screens: Screens = field(repr=False)
     rebuilt_screens: Screens = field(repr=False)
-    _subject: Subject = field(repr=False)
-    _rule: Rule = field(repr=False)
+    subject: Subject = field(repr=False)
+    """The game at the end of the boot, for further experiments."""
     spoilers: tuple[str, ...] = ()
     """What is in the way at the spot, or was at the end of the given boot."""
     boot_is_found: bool = False
@@ -97,15 +99,25 @@ class Study:
     """The given boot ended at a spoiled spot, and `boot` goes on from there to a clear one."""
     settings: Mapping[str, int] = field(default_factory=dict)
 
+    @property
+    def rule(self) -> Rule:
+        return self.subject.jump
+
+    @cached_property
+    def designer(self) -> DesignerFigures:
+        """Heights, times and speeds in tiles and seconds."""
+        arcs = [Arc.of(row.held, row.game) for row in self.jumps]
+        return measure(self.subject, arcs, self.walk.game if self.walk else None, self.region)
+
     @cached_property
     def traits(self) -> tuple[Trait, ...]:
         """The rest of the feel. Its experiments are made when it is first asked for."""
-        return study_traits(self._subject)
+        return study_traits(self.subject)
 
     @cached_property
     def places(self) -> Places:
         """Where the ROM holds each constant. They are looked for when they are first asked for."""
-        return locate(self._subject, self.boot)
+        return locate(self.subject, self.boot)
 
     @cached_property
     def change(self) -> Change | None:
@@ -114,13 +126,13 @@ class Study:
 
     def changed(self, settings: Mapping[str, int | str]) -> Change:
         """Patch these constants in a copy of the game, and measure it."""
-        return measure_change(self._subject, self.places, self.boot, settings)
+        return measure_change(self.subject, self.places, self.boot, settings)
 
     @property
     def rules(self) -> Rules:
         parts = {"jump": self, "walk": self.walk}
         inexact = tuple(name for name, part in parts.items() if part and not part.exact)
-        return Rules(self.name, self._rule, self.walk._rule if self.walk else None, inexact)
+        return Rules(self.name, self.rule, self.walk.rule if self.walk else None, inexact)
 
     @property
     def exact(self) -> bool:
@@ -129,7 +141,7 @@ class Study:
 
     @property
     def rule_in_words(self) -> tuple[Paragraph, ...]:
-        return Voice(self._rule, str(self.button.name), vertical=True).paragraphs()
+        return Voice(self.rule, str(self.button.name), vertical=True).paragraphs()
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -148,16 +160,17 @@ class Study:
                 **_variable("x", self.x),
             },
             "jumps": [
-                {"held": row.held, "game": _jump(row.game), "rebuilt": _jump(row.rebuilt)}
+                {"held": row.held, "game": row.game.to_json(), "rebuilt": row.rebuilt.to_json()}
                 for row in self.jumps
             ],
             "words": _words(self.rule_in_words),
-            "rule": encode(self._rule),
+            "rule": encode(self.rule),
             "proof": _proof(self.proof),
             "walk": self.walk and _walk_study(self.walk),
             "traits": [trait.to_json() for trait in self.traits],
             "places": self.places.to_json(),
             "change": self.change and self.change.to_json(),
+            "designer": self.designer.to_json(),
         }
 
 
@@ -176,22 +189,8 @@ def _variable(name: str, variable: Variable | None) -> dict[str, Any]:
     }
 
 
-def _jump(jump: Jump) -> dict[str, Any]:
-    return {
-        "frames_in_air": jump.frames_in_air,
-        "pixels_risen": jump.pixels_risen,
-        "heights": list(jump.heights),
-    }
-
-
 def _walk(walk: Walk) -> dict[str, Any]:
-    return {
-        "frames_to_top_speed": walk.frames_to_top_speed,
-        "top_speed": walk.top_speed,
-        "frames_to_stop": walk.frames_to_stop,
-        "pixels_to_stop": walk.pixels_to_stop,
-        "speeds": list(walk.speeds),
-    }
+    return {**walk.figures(), "speeds": list(walk.speeds)}
 
 
 def _walk_study(walk: WalkStudy) -> dict[str, Any]:
@@ -202,7 +201,7 @@ def _walk_study(walk: WalkStudy) -> dict[str, Any]:
         "game": _walk(walk.game),
         "rebuilt": _walk(walk.rebuilt),
         "words": _words(walk.rule_in_words),
-        "rule": encode(walk._rule),
+        "rule": encode(walk.rule),
         "proof": _proof(walk.proof),
     }
 

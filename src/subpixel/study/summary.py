@@ -1,15 +1,14 @@
 """A study in sentences and rows, for the terminal and the report page alike."""
 
 from collections.abc import Iterator
-from textwrap import fill
 
-from subpixel.study.export import designer_figures
+from subpixel.study.figures import WALK_TITLES
 from subpixel.study.proof import Proof
 from subpixel.study.result import Study, Variable, WalkStudy, spell_address
 from subpixel.study.rule.prose import Paragraph
 from subpixel.study.traits import describe_traits
+from subpixel.study.wording import figure, printable, wrapped
 
-_WIDTH = 88
 _NO_X = "x was not found. The boot must leave the player at rest, with room to walk."
 
 
@@ -39,20 +38,8 @@ def arrival(study: Study) -> list[str]:
 
 def walk_rows(walk: WalkStudy) -> list[tuple[str, str, str]]:
     """A title, the game's figure and the rebuild's."""
-    figures = {
-        "Frames to top speed": "frames_to_top_speed",
-        "Top speed, px a frame": "top_speed",
-        "Frames to stop": "frames_to_stop",
-        "Pixels to stop": "pixels_to_stop",
-    }
-    return [
-        (title, _figure(getattr(walk.game, name)), _figure(getattr(walk.rebuilt, name)))
-        for title, name in figures.items()
-    ]
-
-
-def _figure(value: float | None) -> str:
-    return "not met" if value is None else f"{value:.4g}"
+    game, rebuilt = walk.game.figures(), walk.rebuilt.figures()
+    return [(title, figure(game[key]), figure(rebuilt[key])) for key, title in WALK_TITLES.items()]
 
 
 def jump_verdict(study: Study) -> str:
@@ -74,8 +61,8 @@ def walk_verdict(study: Study) -> str:
 def as_text(study: Study) -> str:
     """What `subpixel study` prints."""
     sections = [
-        _wrapped(
-            f"{study.name}: the player jumps with {study.button.name}.",
+        _sentences(
+            f"{printable(study.name)}: the player jumps with {study.button.name}.",
             *whereabouts(study),
             *arrival(study),
         ),
@@ -87,12 +74,12 @@ def as_text(study: Study) -> str:
         sections.append(_rule(heading("walk", exact=study.walk.exact), study.walk.rule_in_words))
         sections.append("\n".join(f"  {title:<22}{a:>8}{b:>9}" for title, a, b in rows))
     sections.append(describe_traits(study.traits))
-    figures = designer_figures(study).rows()
+    figures = study.designer.rows()
     sections.append("\n".join(["For a designer", *(f"  {a:<22}{b}" for a, b in figures)]))
     sections.append("\n".join(study.places.lines()))
     if study.change:
         sections.append("\n".join(study.change.lines()))
-    sections.append(_wrapped(jump_verdict(study), walk_verdict(study)))
+    sections.append(_sentences(jump_verdict(study), walk_verdict(study)))
     return "\n\n".join(sections)
 
 
@@ -138,12 +125,9 @@ def _rule(title: str, paragraphs: tuple[Paragraph, ...]) -> str:
     lines = [title]
     for paragraph in paragraphs:
         lines.append(f"  {paragraph.opening}")
-        lines += [
-            fill(step, _WIDTH, initial_indent="  - ", subsequent_indent="    ")
-            for step in paragraph.steps
-        ]
+        lines += [wrapped(step, "  - ", "    ") for step in paragraph.steps]
     return "\n".join(lines)
 
 
-def _wrapped(*sentences: str) -> str:
-    return "\n".join(fill(sentence, _WIDTH, subsequent_indent="  ") for sentence in sentences)
+def _sentences(*sentences: str) -> str:
+    return "\n".join(wrapped(sentence, "", "  ") for sentence in sentences)

@@ -10,8 +10,8 @@ from subpixel.pages.survey.page import survey_page
 from subpixel.pages.survey.shelf import Shelf
 from subpixel.pages.survey.table import survey_csv
 from subpixel.study.survey import Survey, survey
-from subpixel.study.survey.library import printable
 from subpixel.study.survey.procedure import TIMEOUT
+from subpixel.study.wording import printable
 
 _FILES = ("survey.csv", "index.html")
 _KIND = "a survey"

@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from subpixel.presses import Button
 from subpixel.study.evidence import Ints
+from subpixel.study.find.nudges import FIRST_HIDDEN_LINE, MIDDLE_LINE, SCREEN
 from subpixel.study.find.player import JUMP_BUTTONS
 from subpixel.study.lab import Lab
 
@@ -14,9 +15,6 @@ _HOLD = 24
 _FLIGHT = 150
 _EVERY = 2
 """Frames from one look to the next."""
-_FIRST_HIDDEN_LINE = 239
-_MIDDLE_LINE = 120
-_SCREEN = np.array([256, 240])
 _FIDGET = 2
 """Pixels that a standing sprite may sway."""
 _BESIDE = 12
@@ -80,14 +78,14 @@ class Glance:
     def _film(self, button: Button, frames: int = _HOLD) -> list[Ints]:
         """The (x, y) of the visible sprites against the background, as the camera moves."""
         console = self._lab.rewind()
-        scroll = np.array(console.scroll(_MIDDLE_LINE))
+        scroll = np.array(console.scroll(MIDDLE_LINE))
         camera, film = np.zeros(2, np.int64), []
         for frame in range(0, frames, _EVERY):
             console.step(button if frame < _HOLD else Button.NONE, _EVERY, video=False)
-            before, scroll = scroll, np.array(console.scroll(_MIDDLE_LINE))
-            camera += (scroll - before + _SCREEN // 2) % _SCREEN - _SCREEN // 2
+            before, scroll = scroll, np.array(console.scroll(MIDDLE_LINE))
+            camera += (scroll - before + SCREEN // 2) % SCREEN - SCREEN // 2
             sprites = console.oam.reshape(64, 4)
-            film.append(sprites[sprites[:, 0] < _FIRST_HIDDEN_LINE][:, (3, 0)] + camera)
+            film.append(sprites[sprites[:, 0] < FIRST_HIDDEN_LINE][:, (3, 0)] + camera)
         return film
 
 

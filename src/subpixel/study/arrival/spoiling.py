@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from subpixel.presses import Button, Presses
 from subpixel.study.evidence import Ints, flight
-from subpixel.study.find.player import LONGEST_JUMP
+from subpixel.study.find.player import LONGEST_JUMP, LOWEST_JUMP
 from subpixel.study.lab import Axis, Lab
 from subpixel.study.scripts import Script, presses, script
 from subpixel.study.walking import Track
@@ -26,7 +26,6 @@ _SWAY = 1
 """Pixels by which a standing position may cycle."""
 _SAME_HEIGHT, _SAME_FRAMES = 2, 3
 """A jump varies by this much with the frame of the press, where a game skips frames."""
-_LOWEST_JUMP = 3
 _REST = 12
 _DELAYS = (0, 5, 11, 19)
 _LONGEST_WIND_UP = 40
@@ -77,7 +76,7 @@ class Spot:
         self.lab, self.upwards, self.across = lab, upwards, across
 
     def spoilers(self) -> Iterator[Spoiler]:
-        if self.height < _LOWEST_JUMP:
+        if self.height < LOWEST_JUMP:
             name = self.upwards.button.name
             yield Spoiler(Harm.NO_JUMP, 0, f"The player does not jump when {name} is held.")
             return

@@ -3,8 +3,18 @@
 `program` writes a rule's statements in one of the `dialects`, and `sources` puts them in files.
 """
 
-from subpixel.study.export.designer import DesignerFigures, designer_figures
+from subpixel.study.designer import DesignerFigures
 from subpixel.study.export.folder import EXPORT_NAMES, export_files
-from subpixel.study.export.record import record_of
+from subpixel.study.result import Study
 
 __all__ = ["EXPORT_NAMES", "DesignerFigures", "designer_figures", "export_files", "record_of"]
+
+
+def designer_figures(found: Study) -> DesignerFigures:
+    """The same as `found.designer`."""
+    return found.designer
+
+
+def record_of(found: Study) -> dict[str, object]:
+    """The same as `found.to_json()`."""
+    return found.to_json()

@@ -1,6 +1,5 @@
 """Every file that a study exports."""
 
-from subpixel.study.export.designer import designer_figures
 from subpixel.study.export.sources import SOURCE_NAMES, Part, source_files
 from subpixel.study.export.variables import LABEL_NAMES, label_files
 from subpixel.study.result import Study
@@ -13,9 +12,9 @@ EXPORT_NAMES = tuple(f"{_FOLDER}/{name}" for name in (*SOURCE_NAMES, *LABEL_NAME
 
 def export_files(found: Study) -> dict[str, bytes]:
     """The files, by their paths from the study's folder."""
-    figures = designer_figures(found)
-    jump = Part(found._rule, found.exact, figures.jump_rows(), figures.jump_float_rows())
+    figures = found.designer
+    jump = Part(found.rule, found.exact, figures.jump_rows(), figures.jump_float_rows())
     rows = figures.walk_rows(), figures.walk_float_rows()
-    walk = Part(found.walk._rule, found.walk.exact, *rows) if found.walk else None
+    walk = Part(found.walk.rule, found.walk.exact, *rows) if found.walk else None
     texts = source_files(found.name, figures.frame_rate, jump, walk) | label_files(found)
     return {f"{_FOLDER}/{name}": text.encode() for name, text in texts.items()}

@@ -71,7 +71,7 @@ class Program:
         read = {condition.quantity for step in steps for condition in step.when}
         read |= {action.counter for action in actions if isinstance(action, AddCount)}
         self._counters = [counter for counter in _COUNTERS if counter in read]
-        self.least_speed = least_speed(rule)
+        self.least_speed = rule.grain
         self.table = rule.table if any(isinstance(each, Follow) for each in actions) else ()
         self.skips = rule.skips if any(rule.skips) else ()
         self.modes = [mode.name.upper() for mode in rule.modes] if len(rule.modes) > 1 else []
@@ -300,12 +300,6 @@ class Program:
             if counter in starts:
                 lines += self._assign(counter, starts[counter])
         return lines + dialect.statement(dialect.call(f"{action.mode}_steps")) * action.at_once
-
-
-def least_speed(walk: Rule) -> int:
-    """Below this a walker has stopped, and may turn."""
-    moves = (action for step in walk.steps() for action in step.do if isinstance(action, Move))
-    return max((move.grain for move in moves), default=1)
 
 
 def _live_chains(mode: Mode) -> Iterator[list[Step]]:

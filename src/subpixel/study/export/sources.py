@@ -6,11 +6,12 @@ from textwrap import wrap
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from subpixel.study.export.designer import TILE, Row
+from subpixel.study.designer import TILE, Row
 from subpixel.study.export.dialects import DIALECTS, Dialect, camel_case
 from subpixel.study.export.program import Program
 from subpixel.study.export.vectors import vectors
 from subpixel.study.rule.language import Rule
+from subpixel.study.wording import printable
 
 _CHECKS = {"py": "check.py", "mjs": "check.mjs", "h": "check.c", "gd": "check.gd"}
 _VECTORS = "vectors.txt"
@@ -58,8 +59,7 @@ def source_files(game: str, frame_rate: float, jump: Part, walk: Part | None) ->
 def _source(game: str, frame_rate: float, part: Part, dialect: Dialect) -> str:
     program = Program(part.rule, dialect)
     header = _TEMPLATES.get_template("header.jinja").render(
-        # A line break in a file's name must not end the comment that holds it.
-        game="".join(c if c.isprintable() else " " for c in game),
+        game=printable(game, " "),
         frame_rate=frame_rate,
         tile=TILE,
         part=part,

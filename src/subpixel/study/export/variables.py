@@ -20,7 +20,7 @@ def label_files(found: Study) -> dict[str, str]:
 
 
 def _labels(found: Study) -> Iterator[Label]:
-    subject = found._subject
+    subject = found.subject
     yield from _position("y", found.y, "upwards" if found.y.reversed else "downwards")
     settle = airtime(subject.lab, subject.upwards)
     jumps = [subject.lab.trial(subject.upwards, scripts.held(hold, settle)) for hold in (70, 4)]

@@ -7,13 +7,12 @@ from itertools import cycle
 from random import Random
 
 from subpixel.study import scripts
-from subpixel.study.export.program import least_speed
+from subpixel.study.find.player import LONGEST_JUMP
 from subpixel.study.rule.language import Rule
 from subpixel.study.rule.simulator import Simulator, simulate
 from subpixel.study.scripts import Script, script
 
 _HOLDS = (1, 4, 10, 20, 70)
-_LONGEST_JUMP = 240
 _LONG_WAIT = 260
 """Frames in which every counter reaches its limit."""
 _WALKS = (
@@ -47,7 +46,7 @@ def _walked(rule: Rule, pads: str) -> Iterator[int]:
     for pad, skipped in zip(pads, cycle(rule.skips or (False,))):
         if not skipped:
             late.append(pad)
-            if (seen := late.popleft()) != "." and player.state.speed < least_speed(rule):
+            if (seen := late.popleft()) != "." and player.state.speed < rule.grain:
                 facing = seen
             before = player.state.position
             stride = player.step(seen == facing) - before
@@ -65,7 +64,7 @@ def _jump_scripts(rule: Rule) -> Iterator[Script]:
 
 def _airtime(rule: Rule) -> int:
     player, left = Simulator(rule), False
-    while player.frame < _LONGEST_JUMP and not (left and player.mode == rule.modes[0].name):
+    while player.frame < LONGEST_JUMP and not (left and player.mode == rule.modes[0].name):
         player.step(True)
         left = left or player.mode != rule.modes[0].name
     return max(player.frame, 12)

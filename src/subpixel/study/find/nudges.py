@@ -25,9 +25,9 @@ _FRAMES_WATCHED = 5
 _NUDGES = tuple(sign << bit for bit in range(8) for sign in (-1, 1))
 _CLEAR_SHIFT = 4
 """Pixels: a nudged speed can seem to give a steady shift of fewer."""
-_MIDDLE_LINE = 120
-_FIRST_HIDDEN_LINE = 239
-_SCREEN = np.array([256, 240])
+MIDDLE_LINE = 120
+FIRST_HIDDEN_LINE = 239
+SCREEN = np.array([256, 240])
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Nudger:
         """Each shift that some sprites show in all frames but one, and the sprites."""
         places, visible = self._sprites(writes)
         usual_places, usually_visible = self._usual_sprites
-        shifts = (places - usual_places + _SCREEN // 2) % _SCREEN - _SCREEN // 2
+        shifts = (places - usual_places + SCREEN // 2) % SCREEN - SCREEN // 2
         straight = visible & usually_visible & (shifts[..., 1 - direction] == 0)
         along = np.where(straight, shifts[..., direction], 0)[_DRAWING_DELAY:]
         frames_with = Counter(shift for frame in along.tolist() for shift in set(frame) if shift)
@@ -123,9 +123,9 @@ class Nudger:
         for _ in range(_DRAWING_DELAY + _FRAMES_WATCHED):
             console.step(self.buttons, video=False)
             on_screen.append(np.array(console.oam, dtype=np.int64).reshape(64, 4)[:, (3, 0)])
-            scrolls.append([console.scroll(_MIDDLE_LINE)])
+            scrolls.append([console.scroll(MIDDLE_LINE)])
         places = np.array(on_screen)
-        return places + np.array(scrolls), places[..., DOWNWARDS] < _FIRST_HIDDEN_LINE
+        return places + np.array(scrolls), places[..., DOWNWARDS] < FIRST_HIDDEN_LINE
 
     def _write(self, writes: Mapping[int, int]) -> None:
         console = self.moment.rewind()

@@ -19,7 +19,8 @@ from subpixel.study.scripts import presses, script
 from subpixel.study.stored import FORMAT
 
 JUMP_BUTTONS = (Button.A, Button.B, Button.UP)
-LONGEST_JUMP = 240
+LONGEST_JUMP = 240  # frames
+LOWEST_JUMP = 3  # px
 
 _FRAMES_COMPARED = 60
 _JUMP_MOMENTS = (8, 4, 16)
@@ -27,7 +28,6 @@ _WALK_MOMENTS = (4, 12)
 _LEAP = 12
 _STANDING_VALUES = 8
 """A standing player's fraction may cycle through a few values; a byte with more is not at rest."""
-_LOWEST_JUMP = 3
 _FASTEST_RISE = 16
 """Pixels in a frame."""
 _TAP = 4
@@ -155,7 +155,7 @@ def _why_no_jump(lab: Lab, axis: Axis) -> str | None:
         return "moves with no button held"
     # Held to the end, so that walking up the screen or hovering does not come back.
     pixels = lab.pixels(Presses.hold(axis.button, LONGEST_JUMP), y)
-    if pixels.min() > -_LOWEST_JUMP:
+    if pixels.min() > -LOWEST_JUMP:
         return "does not rise"
     tapped = lab.pixels(presses(script(_TAP, frames=LONGEST_JUMP), axis.button), y)
     if (above := flight(pixels)) is None or (tapped.min() < -1 and not flight(tapped)):

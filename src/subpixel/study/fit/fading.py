@@ -5,7 +5,8 @@ from itertools import combinations, product
 
 import numpy as np
 
-from subpixel.study.fit.transitions import MOVE, Counters, Ints, Program, Transitions
+from subpixel.study.evidence import Ints
+from subpixel.study.fit.transitions import MOVE, Counters, Program, Transitions
 from subpixel.study.rule.language import DOWN, Add, AddCount, Quantity, Step, below
 
 _COUNTERS = (Quantity.FRAMES, Quantity.FRAMES_DOWN, Quantity.SINCE_PRESS)

@@ -9,9 +9,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from subpixel.study.evidence import Ints
 from subpixel.study.fit.guards import Floats, learn_guard
 from subpixel.study.fit.plainness import awkwardness, joined, pull_chains, size
-from subpixel.study.fit.transitions import MOVE, Ints, Program, Run, Transitions
+from subpixel.study.fit.transitions import MOVE, Program, Run, Transitions
 from subpixel.study.rule.language import (
     Action,
     Add,

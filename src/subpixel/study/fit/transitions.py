@@ -15,6 +15,7 @@ from typing import Self, assert_never
 import numpy as np
 from numpy.typing import NDArray
 
+from subpixel.study.evidence import Ints
 from subpixel.study.rule.language import (
     Add,
     AddCount,
@@ -29,7 +30,6 @@ from subpixel.study.rule.language import (
     Step,
 )
 
-Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Program = tuple[Step, ...]
 Counters = dict[Quantity, Ints]

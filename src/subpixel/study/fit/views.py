@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 
 from subpixel.study.evidence import Evidence, Ints, Trial, first_difference
 from subpixel.study.fit.transitions import MOVE, Program, Transition
-from subpixel.study.rule.language import Move, Quantity, Step
+from subpixel.study.rule.language import MAX_UNITS, Move, Quantity, Step
 from subpixel.study.rule.simulator import State
 
-MAX_UNITS = 1 << 16
 _MAX_LAG = 3
 _LONGEST_PERIOD = 16
 _AGREEMENT = 0.8

@@ -13,7 +13,7 @@ from subpixel.study.find.player import LONGEST_JUMP
 from subpixel.study.lab import Axis, Lab, Tether
 from subpixel.study.places.editing import edited
 from subpixel.study.places.knobs import Cell, Edits
-from subpixel.study.places.named import Kind, NamedRule, Shifts
+from subpixel.study.places.named import Kind, Shifts, TunableRule
 from subpixel.study.places.usage import Usage
 from subpixel.study.rule.language import Rule
 from subpixel.study.rule.simulator import Simulator, simulate
@@ -49,7 +49,7 @@ class Bench:
     """`usual` probes are played whenever they tell, and `rare` ones only if none of those does."""
 
     def __init__(
-        self, lab: Lab, axis: Axis, named: NamedRule, start: int, usual: list[Probe]
+        self, lab: Lab, axis: Axis, named: TunableRule, start: int, usual: list[Probe]
     ) -> None:
         self.lab, self.axis, self.named, self.usual = lab, axis, named, usual
         self.rare: list[Probe] = []
@@ -65,7 +65,7 @@ class Bench:
         self._baselines: dict[Probe, Baseline] = {}
 
     @classmethod
-    def for_jump(cls, lab: Lab, axis: Axis, named: NamedRule) -> Self:
+    def for_jump(cls, lab: Lab, axis: Axis, named: TunableRule) -> Self:
         rule = named.rule
 
         def pixels(hold: int) -> Ints:
@@ -93,7 +93,7 @@ class Bench:
         return bench
 
     @classmethod
-    def for_walk(cls, track: Track, named: NamedRule, *, turned: bool) -> Self:
+    def for_walk(cls, track: Track, named: TunableRule, *, turned: bool) -> Self:
         """`turned` if the rule was fitted going the other way."""
         rule, position = named.rule, track.axis.position
         finer = rule.units // min(rule.units, position.units)

@@ -16,7 +16,7 @@ from subpixel.study.lab import Axis, Lab
 from subpixel.study.places.bench import Bench
 from subpixel.study.places.editing import rebooted
 from subpixel.study.places.effect import Change, Edit, JumpEffect, Setting, WalkEffect
-from subpixel.study.places.named import NamedRule, Shifts
+from subpixel.study.places.named import Shifts, TunableRule
 from subpixel.study.places.plan import plan
 from subpixel.study.places.result import Byte, Places
 from subpixel.study.places.settings import parse_settings
@@ -53,7 +53,7 @@ def change(
         agreements.append(_jump_agreement(subject, after, planned.shifts))
     if "walk" in parts and subject.walk and subject.across and subject.track:
         sides = {s.axis.button: s for s in tracks(after, subject.across, subject.upwards.position)}
-        walk = NamedRule(subject.walk, vertical=False).shifted(planned.shifts)
+        walk = TunableRule(subject.walk, vertical=False).shifted(planned.shifts)
         for old in subject.sides:
             new = sides.get(old.axis.button)
             direction = old.axis.button.name or ""
@@ -61,7 +61,7 @@ def change(
             if new:
                 turned = old is not subject.track
                 rule = _moved(walk, subject.track.axis, before, after)
-                bench = Bench.for_walk(new, NamedRule(rule, vertical=False), turned=turned)
+                bench = Bench.for_walk(new, TunableRule(rule, vertical=False), turned=turned)
                 agreements.append(bench.agreement(bench.rare[:1]))
     return Change(
         settings=tuple(_settings(places, wanted, planned.shifts)),
@@ -131,7 +131,7 @@ def _moved(rule: Rule, axis: Axis, before: Lab, after: Lab) -> Rule:
 def _jump_agreement(subject: Subject, after: Lab, shifts: Shifts) -> tuple[int, int]:
     """A standing player who sinks and is put back may be caught at another point of that."""
     axis = subject.upwards
-    named = NamedRule(subject.jump, vertical=True)
+    named = TunableRule(subject.jump, vertical=True)
     own = {name: shift for name, shift in shifts.items() if name in named.values}
     rule, rare = named.shifted(own), Bench.for_jump(subject.lab, axis, named).rare_for(own)
     starts = [_moved(rule, axis, subject.lab, after)]
@@ -140,7 +140,7 @@ def _jump_agreement(subject: Subject, after: Lab, shifts: Shifts) -> tuple[int, 
         if resting.step(False) == starts[0].start:
             starts.append(replace(starts[0], start_speed=resting.state.speed))
     agreements = (
-        Bench.for_jump(after, axis, NamedRule(each, vertical=True)).agreement(rare)
+        Bench.for_jump(after, axis, TunableRule(each, vertical=True)).agreement(rare)
         for each in dict.fromkeys(starts)
     )
     return min(agreements, key=lambda agreement: agreement[1] - agreement[0])

@@ -2,18 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from textwrap import fill
 from typing import Any, NamedTuple
 
-from subpixel.study.figures import Jump, Walk
-
-_WIDTH = 88
-_WALK_FIGURES = {
-    "frames_to_top_speed": "Frames to top speed",
-    "top_speed": "Top speed, px a frame",
-    "frames_to_stop": "Frames to stop",
-    "pixels_to_stop": "Pixels to stop",
-}
+from subpixel.study.figures import WALK_TITLES, Jump, Walk
+from subpixel.study.wording import figure, wrapped
 
 
 class Setting(NamedTuple):
@@ -85,9 +77,8 @@ class Change:
                 old, new = (str(getattr(each, name)) if each else "no landing" for each in jumps)
                 rows.append((f"{title}, held {held}", old, new))
         for direction, *walks in self.walks:
-            for name, title in _WALK_FIGURES.items():
-                figures = (each and getattr(each, name) for each in walks)
-                old, new = ("not met" if each is None else f"{each:.4g}" for each in figures)
+            for name, title in WALK_TITLES.items():
+                old, new = (figure(each.figures()[name] if each else None) for each in walks)
                 rows.append((f"{title}, {direction.lower()}", old, new))
         return rows
 
@@ -102,21 +93,18 @@ class Change:
             yield f"  At ${offset:05X} in the file, ${old:02X} becomes ${new:02X}."
         codes = [f"Game Genie: {' '.join(self.codes)}"] if self.codes else []
         for sentence in (*codes, *self.notes):
-            yield fill(sentence, _WIDTH, initial_indent="  ", subsequent_indent="  ")
+            yield wrapped(sentence, "  ")
         yield ""
         for title, one, other in (("", "before", "after"), *self.rows()):
             yield f"  {title:<30}{one:>11}{other:>11}"
-        yield fill(self.verdict, _WIDTH)
+        yield wrapped(self.verdict)
 
     def to_json(self) -> dict[str, Any]:
         def jump(each: Jump | None) -> dict[str, Any] | None:
-            if each is None:
-                return None
-            figures = {"frames_in_air": each.frames_in_air, "pixels_risen": each.pixels_risen}
-            return {**figures, "heights": list(each.heights)}
+            return each.to_json() if each else None
 
         def walk(each: Walk | None) -> dict[str, Any] | None:
-            return {name: getattr(each, name) for name in _WALK_FIGURES} if each else None
+            return each.figures() if each else None
 
         return {
             "settings": [setting._asdict() for setting in self.settings],

@@ -10,7 +10,7 @@ from subpixel.study.places.candidates import Candidates
 from subpixel.study.places.confirming import Examiner
 from subpixel.study.places.editing import rebooted
 from subpixel.study.places.knobs import Cell, Knob
-from subpixel.study.places.named import Kind, NamedRule
+from subpixel.study.places.named import Kind, TunableRule
 from subpixel.study.places.origins import Origins
 from subpixel.study.places.result import Byte, Copy, Place, Places
 from subpixel.study.places.search import Found, NotFoundError, Search
@@ -28,10 +28,10 @@ def locate(subject: Subject, boot: Presses | None = None) -> Places:
 
     Without the `boot`, one that the game has copied to RAM cannot be followed back to the ROM.
     """
-    jump = NamedRule(subject.jump, vertical=True)
+    jump = TunableRule(subject.jump, vertical=True)
     places = _Locator([Bench.for_jump(subject.lab, subject.upwards, jump)], boot).places()
     if subject.walk and subject.track:
-        walk = NamedRule(subject.walk, vertical=False)
+        walk = TunableRule(subject.walk, vertical=False)
         others = [side for side in subject.sides if side is not subject.track]
         benches = [Bench.for_walk(subject.track, walk, turned=False)]
         benches += [Bench.for_walk(side, walk, turned=True) for side in others]
@@ -134,7 +134,7 @@ class _Locator:
             confirmed_with=tuple(dict.fromkeys(place.value + c.shift for c in found.checks)),
             frames=sum(check.frames for check in found.checks),
             notes=tuple(self._notes(place, knob, directions)),
-            _knob=replace(knob, numbers=tuple(numbers)),
+            knob=replace(knob, numbers=tuple(numbers)),
         )
 
     def _on_each_bench(self, name: str, beside: Collection[Cell]) -> tuple[Found, list[str]]:

@@ -38,7 +38,7 @@ class Kind(Enum):
     """The entry at which a table's move changes. Comparisons may stand in for a list of moves."""
 
 
-class NamedRule:
+class TunableRule:
     def __init__(self, rule: Rule, *, vertical: bool) -> None:
         self.rule, self.vertical = rule, vertical
         self.part = "jump" if vertical else "walk"

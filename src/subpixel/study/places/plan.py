@@ -29,7 +29,7 @@ def plan(places: Places, settings: Mapping[str, int]) -> Plan:
     edits: Edits = {}
     shifts: Counter[str] = Counter()
     for name in [*settings, *found] * _ROUNDS:
-        knob, shift = found[name]._knob, wanted[name] - shifts[name]
+        knob, shift = found[name].knob, wanted[name] - shifts[name]
         if knob and shift and (more := knob.after(edits).edits(shift)):
             edits |= more
             shifts.update(knob.shifts(name, shift))

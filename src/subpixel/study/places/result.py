@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from textwrap import fill
 from typing import Any
 
 from subpixel.study.places.knobs import Knob
-
-_WIDTH = 88
+from subpixel.study.wording import wrapped
 
 
 @dataclass(frozen=True)
@@ -83,7 +81,7 @@ class Place:
     frames: int = 0
     """On which the patched games and the changed rules were compared, and agreed."""
     notes: tuple[str, ...] = ()
-    _knob: Knob | None = field(default=None, repr=False, compare=False)
+    knob: Knob | None = field(default=None, repr=False, compare=False)
 
     @property
     def found(self) -> bool:
@@ -96,10 +94,10 @@ class Place:
     @property
     def settable(self) -> range:
         """The values that its bytes can hold."""
-        if self._knob is None:
+        if self.knob is None:
             return range(0)
-        least, most = self._knob.reach
-        return range(self.value + least, self.value + most + 1, self._knob.step)
+        least, most = self.knob.reach
+        return range(self.value + least, self.value + most + 1, self.knob.step)
 
     def to_json(self) -> dict[str, Any]:
         span = self.settable
@@ -153,10 +151,8 @@ class Places:
                 title = " " * len(title)
             notes = place.notes if place.found else ("Not found.", *place.notes)
             if notes:
-                indent = " " * (len(title) + 3)
-                first = f"{title}   "
-                yield fill(" ".join(notes), _WIDTH, initial_indent=first, subsequent_indent=indent)
-        yield fill(self.verdict, _WIDTH)
+                yield wrapped(" ".join(notes), f"{title}   ", " " * (len(title) + 3))
+        yield wrapped(self.verdict)
 
 
 def _address(address: int | None) -> str | None:

@@ -111,7 +111,7 @@ class Constants:
         return _jumping_speed_role(action, step)
 
     def _pull_role(self, step: Step) -> str:
-        pulls = [a for s in self.rule.steps() for a in s.do if isinstance(a, Add) and a.value > 0]
+        pulls = [a for a in self.rule.actions() if isinstance(a, Add) and a.value > 0]
         if len(pulls) == 1:
             return "PULL"
         if _is_held(step):

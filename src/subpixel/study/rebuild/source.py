@@ -9,6 +9,7 @@ from subpixel.study.rebuild.steps import Routines
 from subpixel.study.rule.language import Rule
 from subpixel.study.rule.prose import Voice
 from subpixel.study.rule.simulator import simulate
+from subpixel.study.wording import printable
 
 READY_AFTER = 60
 """Frames from power-on to the moment that stands for the end of the game's boot."""
@@ -57,8 +58,7 @@ def render(template: str, title: str, parts: Sequence[Routines], **more: object)
     They need `code`, the text in which to look for the macros that are used, and `has_cycle`.
     """
     return _TEMPLATES.get_template(template).render(
-        # A line break in a file's name must not end the comment that holds it.
-        title="".join(c if c.isprintable() else " " for c in title),
+        title=printable(title, " "),
         jump=parts[0],
         walk=parts[1] if len(parts) > 1 else None,
         parts=parts,

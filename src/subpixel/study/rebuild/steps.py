@@ -42,10 +42,9 @@ class Routines:
         self.fraction_bytes = fraction_bytes
         self.scale = (1 << 8 * fraction_bytes) // rule.units
         self.constants = Constants(rule, vertical=voice.vertical)
-        self.actions = [action for step in rule.steps() for action in step.do]
         self.counters = {c.quantity for step in rule.steps() for c in step.when}
-        self.counters |= {each.counter for each in self.actions if isinstance(each, AddCount)}
-        self.grain = max((each.grain for each in self.actions if isinstance(each, Move)), default=1)
+        self.counters |= {each.counter for each in rule.actions() if isinstance(each, AddCount)}
+        self.grain = rule.grain
         self.clock_period = self._period() if Quantity.CLOCK in self.counters else None
         self.source = "\n\n".join("\n".join(self._mode(mode)) for mode in rule.modes)
 

@@ -60,7 +60,7 @@ def standing_modes(rule: Rule) -> list[str]:
 
 def highest_standing(rule: Rule) -> int:
     """The pixel: 0, unless the study caught a sinking player a pixel deep."""
-    places = (a.position for step in rule.steps() for a in step.do if isinstance(a, Place))
+    places = (each.position for each in rule.actions() if isinstance(each, Place))
     return min(0, *places, *simulate(rule, [False] * COUNTER_LIMIT)) // rule.units
 
 

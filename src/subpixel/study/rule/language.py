@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
+MAX_UNITS = 1 << 16
+"""To a pixel: two bytes of fraction."""
 COUNTER_LIMIT = 255
 """Counters stop here, as a byte on the cartridge does. They start here too: "long ago"."""
 
@@ -181,11 +183,19 @@ class Rule:
         for mode in self.modes:
             yield from mode.steps
 
+    def actions(self) -> Iterator[Action]:
+        for step in self.steps():
+            yield from step.do
+
+    @property
+    def grain(self) -> int:
+        """The coarsest of its moves. Below this speed the player does not move."""
+        return max((each.grain for each in self.actions() if isinstance(each, Move)), default=1)
+
     @property
     def table(self) -> tuple[int, ...]:
         """The moves that it follows, if it does."""
-        actions = (action for step in self.steps() for action in step.do)
-        return next((action.moves for action in actions if isinstance(action, Follow)), ())
+        return next((each.moves for each in self.actions() if isinstance(each, Follow)), ())
 
 
 def chains(steps: tuple[Step, ...]) -> list[list[Step]]:

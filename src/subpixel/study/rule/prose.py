@@ -25,6 +25,7 @@ from subpixel.study.rule.language import (
     Step,
     chains,
 )
+from subpixel.study.wording import frames, listed
 
 _JUMPS = {"second": "the second jump", "early": "an early second jump"}
 _PLACES = {
@@ -69,17 +70,17 @@ class Voice:
             place = _PLACES[mode.name] if self.vertical else "of the walk"
             found.append(Paragraph(f"Each frame {place}{', in order' * (len(steps) > 1)}:", steps))
         if self.rule.lag:
-            late = f"All of this sees {self.button} {_frames(self.rule.lag)} late."
+            late = f"All of this sees {self.button} {frames(self.rule.lag)} late."
             found.append(Paragraph(late, ()))
         if skips := self.rule.skips:
-            idle = f"In {_frames(sum(skips))} of every {len(skips)}, none of this happens."
+            idle = f"In {frames(sum(skips))} of every {len(skips)}, none of this happens."
             found.append(Paragraph(idle, ()))
         return tuple(found)
 
     def sentence(self, step: Step) -> str:
         parts = ["otherwise"] if step.otherwise else []
         if step.when:
-            parts.append("if " + _listed(list(self._conditions(step))))
+            parts.append("if " + listed(list(self._conditions(step))))
         first, last = step.do[0], step.do[-1]
         if isinstance(first, Place):
             put_back = f"put the player back on top of it, at rest{_KEEPING * first.keep_fraction}"
@@ -89,7 +90,7 @@ class Voice:
             actions = [f"take off at {start}", *map(self._action, step.do[1:-1])]
         else:
             actions = list(map(self._action, step.do))
-        text = ", ".join([*parts, _listed(actions)])
+        text = ", ".join([*parts, listed(actions)])
         return f"{text[0].upper()}{text[1:]}.{self._sequel(last)}"
 
     def _sequel(self, action: Action) -> str:
@@ -151,9 +152,9 @@ class Voice:
                 part = "a half" if times == 1 else f"1/{1 << times}"
                 return f"cut the speed to {part}, rounded {'up' if round_up else 'down'}"
             case AddCount(counter, every, value):
-                frames = "frame" if every == 1 else _frames(every)
+                span = "frame" if every == 1 else frames(every)
                 counted = _COUNTED.get(counter, "counted").format(self.button)
-                return f"{self._speed_change(Add(value))} for every {frames} {counted}"
+                return f"{self._speed_change(Add(value))} for every {span} {counted}"
             case Drag(times):
                 return f"take 1/{1 << times} off the speed"
             case _:
@@ -214,7 +215,7 @@ class Voice:
     def _condition(self, condition: Condition, step: Step) -> str:
         """Each quantity has a phrase for "at least" and one for "below", and simpler ones for 1."""
         button, value = self.button, condition.value
-        frames = _frames(value)
+        span = frames(value)
         match condition.quantity:
             case Quantity.SPEED:
                 phrases = self._speed_phrases(value)
@@ -224,13 +225,13 @@ class Voice:
                 phrases = (f"{button} is held", f"{button} is not held")
             case Quantity.SINCE_PRESS | Quantity.SINCE_RELEASE:
                 verb = "pressed" if condition.quantity is Quantity.SINCE_PRESS else "let go"
-                when = "in this frame" if value == 1 else f"in the last {frames}"
+                when = "in this frame" if value == 1 else f"in the last {span}"
                 phrases = (f"{button} was not {verb} {when}", f"{button} was {verb} {when}")
             case Quantity.FRAMES:
                 place = self._place_of(step)
                 phrases = (
-                    f"{frames} {place} {'has' if value == 1 else 'have'} passed",
-                    f"this is {'the first frame' if value == 1 else 'among the first ' + frames}"
+                    f"{span} {place} {'has' if value == 1 else 'have'} passed",
+                    f"this is {'the first frame' if value == 1 else 'among the first ' + span}"
                     f" {place}",
                 )
             case Quantity.FRAMES_UP if value == 1:
@@ -241,8 +242,8 @@ class Voice:
             case Quantity.FRAMES_DOWN | Quantity.FRAMES_UP:
                 state = "held" if condition.quantity is Quantity.FRAMES_DOWN else "let go"
                 phrases = (
-                    f"{button} has been {state} for {frames} or more of this jump",
-                    f"{button} has been {state} for under {frames} of this jump",
+                    f"{button} has been {state} for {span} or more of this jump",
+                    f"{button} has been {state} for under {span} of this jump",
                 )
             case Quantity.PHASE | Quantity.CLOCK as quantity:
                 phrases = (
@@ -297,11 +298,3 @@ def _depth(level: int, rule: Rule, step: Step) -> str:
         return f"{who}has {'passed' if level > rule.start else 'reached'} the ground"
     depth = f"{pixels} px into the ground" if pixels > 0 else f"within {-pixels} px of the ground"
     return f"{who}is {depth}"
-
-
-def _frames(count: int) -> str:
-    return f"{count} frame{'s' * (count != 1)}"
-
-
-def _listed(parts: list[str]) -> str:
-    return " and ".join([", ".join(parts[:-1]), parts[-1]] if len(parts) > 1 else parts)

@@ -8,11 +8,10 @@ from subpixel.errors import InputError
 from subpixel.presses import Presses
 from subpixel.study import NoJumpError, Study, study
 from subpixel.study.arrival import NotReachedError
-from subpixel.study.export import designer_figures, record_of
 from subpixel.study.stored import to_text
 from subpixel.study.summary import jump_verdict
 from subpixel.study.survey.entry import Entry, Measures, Outcome
-from subpixel.study.survey.library import printable
+from subpixel.study.wording import printable
 
 _LONGEST_REASON = 1000
 
@@ -69,13 +68,13 @@ def _why_no_jump(error: NoJumpError) -> Outcome:
 
 def _of_study(task: Task, found: Study) -> Entry:
     measures = _measures(found)
-    files = {"study.json": to_text(record_of(found)), "boot.txt": found.boot.to_text()}
+    files = {"study.json": to_text(found.to_json()), "boot.txt": found.boot.to_text()}
     outcome = Outcome.EXACT if found.exact else Outcome.APPROXIMATE
     return task.entry(outcome, jump_verdict(found), measures, files)
 
 
 def _measures(found: Study) -> Measures:
-    figures = designer_figures(found)
+    figures = found.designer
     rounded = figures.to_json()
     heights = {row.held: row.game.heights for row in found.jumps}
     errors = (

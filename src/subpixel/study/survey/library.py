@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from subpixel.errors import InputError
+from subpixel.study.wording import printable
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,3 @@ def find_games(folder: Path) -> list[Game]:
         raise InputError("has no .nes file, nor have its subfolders", path=folder, mend=mend)
     games = (Game(path, path.relative_to(folder)) for path in paths)
     return sorted(games, key=lambda game: (game.name.casefold(), game.place))
-
-
-def printable(text: str) -> str:
-    """On one line, with nothing that a terminal would obey or UTF-8 refuse."""
-    return "".join(c if c.isprintable() else "\N{REPLACEMENT CHARACTER}" for c in text)

@@ -17,9 +17,9 @@ from subpixel.study.traits.trait import (
     UntestableError,
     drift,
     learn,
-    listed,
     px,
 )
+from subpixel.study.wording import listed
 
 _SCRIPTS = 8
 _BATCHES = 4

@@ -94,9 +94,7 @@ class Gait:
 
     @property
     def grain(self) -> int:
-        actions = [a for step in self.rule.steps() for a in step.do] if self.rule else []
-        grain = next((action.grain for action in actions if isinstance(action, Move)), 1)
-        return grain * self.units // self.rule.units if self.rule else 1
+        return self.rule.grain * self.units // self.rule.units if self.rule else 1
 
     def finer(self, moves: list[int]) -> list[int]:
         return [move * self.units // self.rig.x_units for move in moves]
@@ -148,7 +146,7 @@ def _moves_first(rule: Rule) -> bool:
     return isinstance(rule.modes[0].steps[0].do[0], Move)
 
 
-def find_walk(subject: Subject, leaps: Leaps) -> Gait:
+def walk_on_a_treadmill(subject: Subject, leaps: Leaps) -> Gait:
     """The walk on a treadmill that has the same room overhead, and if possible on both sides."""
     rig = leaps.rig
     if rig.x is None:

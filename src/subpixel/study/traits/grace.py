@@ -9,7 +9,8 @@ from subpixel.study.traits.leaps import SLACK, Leaps
 from subpixel.study.traits.ledges import find_ledge
 from subpixel.study.traits.rig import Hover, Rig, hold
 from subpixel.study.traits.second_jump import MOST_COUNTED, AirJumps
-from subpixel.study.traits.trait import FRAMES, Check, Figure, Finding, UntestableError, frames
+from subpixel.study.traits.trait import FRAMES, Check, Figure, Finding, UntestableError
+from subpixel.study.wording import frames
 
 _LONGEST = 30
 _FAILURES = 3

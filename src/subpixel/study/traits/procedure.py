@@ -7,7 +7,7 @@ from dataclasses import replace
 from subpixel.console.playback import Progress
 from subpixel.study.subject import Subject
 from subpixel.study.traits.air_control import study_air_control
-from subpixel.study.traits.gaits import Gait, find_walk
+from subpixel.study.traits.gaits import Gait, walk_on_a_treadmill
 from subpixel.study.traits.grace import study_grace
 from subpixel.study.traits.leaps import Leaps
 from subpixel.study.traits.remembered_press import study_remembered_press
@@ -60,7 +60,7 @@ def study_traits(subject: Subject, *, progress: Progress | None = None) -> tuple
     with report.testing(*NAMES):
         leaps, walk, air_jumps = Leaps.measure(rig), None, AirJumps()
         with report.testing(*_ON_THE_TREADMILL):
-            walk = find_walk(subject, leaps)
+            walk = walk_on_a_treadmill(subject, leaps)
             _on_the_treadmill(report, subject, leaps, walk)
         with report.testing(SECOND_JUMP):
             report[SECOND_JUMP], air_jumps = study_second_jump(leaps, subject.jump)

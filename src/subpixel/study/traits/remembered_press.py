@@ -7,7 +7,8 @@ from itertools import product
 from subpixel.study.traits.leaps import SLACK, Leaps
 from subpixel.study.traits.rig import Hover, Rig, hold
 from subpixel.study.traits.second_jump import MOST_COUNTED, AirJumps
-from subpixel.study.traits.trait import FRAMES, Figure, Finding, UntestableError, frames, learn
+from subpixel.study.traits.trait import FRAMES, Figure, Finding, UntestableError, learn
+from subpixel.study.wording import frames
 
 _EARLIEST = 32
 _RECOVERY = 12

@@ -22,7 +22,8 @@ from subpixel.study.rule.language import (
 )
 from subpixel.study.rule.simulator import Simulator, simulate
 from subpixel.study.traits.leaps import Arc
-from subpixel.study.traits.trait import drift, listed, px
+from subpixel.study.traits.trait import drift, px
+from subpixel.study.wording import listed
 
 _MOST_CHANGES = 8
 _BEAM = 2

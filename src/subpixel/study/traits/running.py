@@ -23,9 +23,9 @@ from subpixel.study.traits.trait import (
     NamedRule,
     UntestableError,
     learn,
-    listed,
     px,
 )
+from subpixel.study.wording import listed
 
 _HELD_BEFORE = 32
 """Frames. The button may also attack, and that must be over before the player sets off."""

@@ -17,10 +17,10 @@ from subpixel.study.traits.trait import (
     Finding,
     UntestableError,
     drift,
-    frames,
     learn,
     px,
 )
+from subpixel.study.wording import frames
 
 _PATIENCE = (20, 60, 400)
 _LATEST = 3

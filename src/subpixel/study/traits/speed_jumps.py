@@ -19,10 +19,10 @@ from subpixel.study.traits.trait import (
     Finding,
     NamedRule,
     UntestableError,
-    frames,
     learn,
     px,
 )
+from subpixel.study.wording import frames
 
 _MOST_TIERS = 6
 _FITTED_HOLDS = (2, 5, 10, 18)

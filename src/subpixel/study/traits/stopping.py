@@ -12,9 +12,9 @@ from subpixel.study.traits.trait import (
     Figure,
     Finding,
     UntestableError,
-    frames,
     px,
 )
+from subpixel.study.wording import frames
 
 _PATIENCE = (48, 160, 900)
 _STILL = 12

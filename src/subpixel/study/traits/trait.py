@@ -8,6 +8,7 @@ from typing import Self, TypeVar
 
 from subpixel.study.rule.encoding import encode
 from subpixel.study.rule.language import Rule
+from subpixel.study.wording import wrapped
 
 Model = TypeVar("Model")
 Case = TypeVar("Case")
@@ -116,6 +117,14 @@ class Trait:
         }
 
 
+def describe_traits(traits: Iterable[Trait]) -> str:
+    """For a terminal."""
+    lines = ["The rest of the feel"]
+    for trait in traits:
+        lines += [f"  {trait.name.capitalize()}: {trait.verdict}.", wrapped(trait.text, "    ")]
+    return "\n".join(lines)
+
+
 def learn(
     fit: Callable[[list[Case]], Model],
     error: Callable[[Model, Case], float],
@@ -149,11 +158,3 @@ def px(value: int, units: int) -> str:
     """In pixels, with the game's own integer."""
     pixels = f"{value / units:.3g}"
     return f"{pixels} px" if units == 1 or not value else f"{pixels} px ({value}/{units})"
-
-
-def frames(count: int) -> str:
-    return f"{count} frame{'s' * (count != 1)}"
-
-
-def listed(parts: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join([", ".join(parts[:-1]), parts[-1]] if len(parts) > 1 else parts)

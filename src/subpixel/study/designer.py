@@ -7,12 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from subpixel.cartridge import Region
 from subpixel.console.region import frame_rate
-from subpixel.study import scripts
+from subpixel.study import scripts, wording
 from subpixel.study.evidence import flight
 from subpixel.study.figures import STEADY_FRAMES, Jump, Walk
 from subpixel.study.jumping import airtime
-from subpixel.study.result import Study
+from subpixel.study.subject import Subject
 
 TILE = 16
 """Pixels."""
@@ -167,7 +168,7 @@ class DesignerFigures:
     def _time(self, frames: float | None) -> str:
         if frames is None:
             return "not met"
-        return f"{frames / self.frame_rate:.2f} s ({frames:g} frame{'s' * (frames != 1)})"
+        return f"{frames / self.frame_rate:.2f} s ({wording.frames(frames)})"
 
     def _speed(self, speed: float | None) -> str:
         if speed is None:
@@ -175,22 +176,23 @@ class DesignerFigures:
         return f"{speed * self.frame_rate / TILE:.1f} tiles a second ({speed:.3g} px a frame)"
 
 
-def designer_figures(found: Study) -> DesignerFigures:
-    arcs = [Arc.of(row.held, row.game) for row in found.jumps]
+def measure(
+    subject: Subject, arcs: Sequence[Arc], walk: Walk | None, region: Region
+) -> DesignerFigures:
     highest = max(arcs, key=lambda arc: (arc.height, arc.frames_in_air))
-    lab, axis = found._subject.lab, found._subject.upwards
+    lab, axis = subject.lab, subject.upwards
     buttons = scripts.held(highest.held, airtime(lab, axis) + 12)
     path = lab.path(scripts.presses(buttons, axis.button), axis.position)
     units = axis.position.units
     above = flight(path // units)
     moves = np.diff(path, prepend=lab.start(axis.position))[: above.stop if above else None]
     return DesignerFigures(
-        frame_rate(found.region),
+        frame_rate(region),
         highest,
         tapped=next((arc for arc in arcs if arc.height), arcs[0]),
         fastest_rise=-int(moves.min(initial=0)) / units,
         fastest_fall=int(moves.max(initial=0)) / units,
-        walk=Pace.of(found.walk.game) if found.walk else None,
+        walk=Pace.of(walk) if walk else None,
     )
 
 
