@@ -10,7 +10,7 @@ from subpixel.asm import assemble
 from subpixel.console.instruments import Access, Debugger, Reason, beam, video_memory
 from subpixel.lessons import build, find_lessons
 
-FONT = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ "
+FONT = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ  -!"
 FIRST_BLANK_LINE, LAST_BLANK_LINE = 241, 260
 FLOOR_Y = 192
 """Of a hero who stands on the upper of a map's last two rows."""

@@ -57,6 +57,16 @@ def test_a_block_of_coins_runs_out():
     assert (game.coins, game.block(3, 8)) == (game.names["COINS_IN_BLOCK"], game.names["USED"])
 
 
+TWO_OF_COINS = stage("...c.c\n...?.b\n......\n......\n======\n######", "start: 3, 10")
+
+
+def test_each_block_of_coins_keeps_its_own_count():
+    game = TWO_OF_COINS()
+    for x, knocks, coins in [(48, 5, 5), (80, 9, 11), (48, 9, 12)]:
+        game.console.poke(game.names["x_position"] + 1, x)
+        assert game.press(";".join([KNOCK] * knocks)).coins == coins
+
+
 HIDDEN_BESIDE = stage("""
     ....$....
     =========
@@ -125,9 +135,9 @@ SPRING = stage(".....\n=n===\n#####", "start: 1, 10")
 
 def test_a_spring_throws_him_higher_with_a_held():
     heights = [
-        FLOOR_Y - min(SPRING().trace(script, lambda game: game.y)) for script in ("60", "2; 58 A")
+        FLOOR_Y - min(SPRING().trace(script, lambda game: game.y)) for script in ("60", "1; 59 A")
     ]
-    assert heights == [51, 84]
+    assert heights == [51, 86]
 
 
 def on(platform, legend=""):
@@ -234,3 +244,12 @@ def test_a_plain_door_takes_one_press_of_up_and_a_plain_exit_a_touch():
     game = DOORS().press("120 UP")
     assert game.x == 96
     assert game.press("60 RIGHT").has("outcome", "CLEARED")
+
+
+BOTH_WAYS = stage("1....2.\n<>...<>\n=======\n#######", "start: 0, 9\nlink 1: 2\nlink 2: 1")
+
+
+def test_down_must_be_let_go_before_a_pipe_takes_him_back():
+    game = BOTH_WAYS().press("100 DOWN")
+    assert set(game.trace("100 DOWN", lambda game: (game.x, game["steering"]))) == {(88, 1)}
+    assert game.press("2; 100 DOWN").x == 8

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from game.playing import FLOOR_Y, Stages
+from game.playing import FLOOR_Y, Game, Stages
 
 from subpixel import Button
 
@@ -121,6 +121,23 @@ def test_a_leaper_leaps_again_and_again(start, low, high):
     assert (max(heights), min(heights), heights[:160]) == (low, high, heights[160:])
 
 
+FURTHER_ON = stage("." * 26 + "l.\n" + "=" * 26 + "~=\n" + "#" * 26 + "~#")
+
+
+def test_a_leaper_that_scrolls_into_view_knows_its_pit():
+    game = FURTHER_ON().until(Game.foes, Button.RIGHT)
+    assert min(game.trace("170", lambda game: game.foes()[0][2])) == 116
+
+
+GAPS = stage("........k......x\n=========.=.=.==\n#########.#.#.##")
+
+
+def test_a_shell_slides_over_gaps_without_sinking():
+    game = drop_on_first_foe(GAPS()).press("20 LEFT; 20")
+    game.until(lambda game: states(game) == [game.names["SLIDING"]], Button.RIGHT)
+    assert game.until(lambda game: game.foes()[0][1] > 218).foes()[0][2] == FLOOR_Y
+
+
 FAR_BITER = stage("......p.\n......<>\n========\n########")
 NEAR_BITER = stage("..p.\n.<>.\n====\n####", "start: 1, 9")
 
@@ -169,3 +186,8 @@ def test_a_crowd_leaves_a_slot_for_an_item():
     game = CROWD()
     assert len(game.foes()) == 6
     assert game.names["SPROUTING"] in states(game.press("14 A"))
+
+
+def test_an_item_takes_no_foes_slot():
+    game = ITEMS["g?"][0]().press("14 A")
+    assert game.bytes("walker_state", 7) == [0] * 6 + [game.names["SPROUTING"]]

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from game.playing import Game, whole_game
 
-from subpixel import Button
+from subpixel.asm import AssemblyError, assemble
+from subpixel.lessons import find_lessons
 
 SKIP = ("START", "RIGHT", "RIGHT", "RIGHT", "A")
 
@@ -127,7 +128,29 @@ def test_coins_buy_goes_on_the_slot_machine_and_its_lives_are_kept(tens, goes, l
     assert game["lives"] >= 20
 
 
-def test_start_leaves_the_slot_machine():
-    game = end_the_turn(begun(), "CLEARED").until(lambda game: game["machine_coins"]).press("5")
-    game.console.step(Button.START, frames=2)
-    assert game.until_steering()["machine_coins"] == 1
+@pytest.mark.parametrize(("played", "left"), [(0, 7), (1, 7), (2, 6)])
+def test_start_leaves_the_slot_machine_and_unplayed_goes_cost_nothing(played, left):
+    game = begun()
+    game["coins"] = 7
+    end_the_turn(game, "CLEARED").until(lambda game: game["machine_coins"]).press("5")
+    for _ in range(played):
+        game.tap("A", "A", "A", "A").until(lambda game: game.has("machine_state", "MACHINE_READY"))
+    assert game.tap("START").until_steering()["coins"] == left
+
+
+def with_a_stage(line):
+    [lesson] = find_lessons("game")
+    source = lesson.source.read_text("utf-8").replace("stages:\n", f"stages:\n stage {line}\n")
+    return assemble(source, name=str(lesson.source))
+
+
+def test_a_name_may_have_small_letters_and_signs():
+    game = Game(with_a_stage('meadow, CAVE_TUNE, 999, "Old mill: 1-1?"')).press("60").tap("A")
+    assert game.press("40").words(11) == "OLD MILL 1-1"
+
+
+def test_mistakes_in_a_stage_are_named():
+    with pytest.raises(AssemblyError) as refusal:
+        with_a_stage(f'meadow, 200, MEADOW_TUNE, "{"A" * 33}"')
+    for mistake in ("is a tune", "999 seconds", "32 letters"):
+        assert mistake in str(refusal.value)

@@ -138,7 +138,7 @@ class _Linked:
         spot = f"{label}.{_door_name(door) if door else 'start'}"
         if label and (found := self.scope.find(spot if self.is_spot else label)) is not None:
             return evaluate(found)
-        if not self.is_spot:
+        if not self.is_spot or self.packer.program.lost_text:
             return _NO_AREA  # One message is enough.
         if label:
             raise self._fault(f"{file} has no door `{door}`", "Put it in that map.")

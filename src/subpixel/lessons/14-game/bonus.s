@@ -5,6 +5,9 @@ MOST_GOES       = 3
 
 .include "parts/machine.s"
 
+.zeropage
+goes:           .res 1
+
 .code
 
 play_bonus:
@@ -36,7 +39,8 @@ play_bonus:
         lda pressed
         and #BUTTON_START
         beq .frame
-.leave: lda lives
+.leave: jsr give_back_coins
+        lda lives
         sta lives_left
         lda #SECOND / 2
         jmp wait_frames
@@ -50,6 +54,18 @@ buy_goes:
         cpx #MOST_GOES
         bne .buy
 .done:  stx machine_coins
+        stx goes
+        rts
+
+; For the goes that were bought and not played. The free one is played first.
+give_back_coins:
+        lda machine_coins
+        cmp goes
+        bcc .give
+        sbc #1
+.give:  clc
+        adc coins
+        sta coins
         rts
 
 ; As `draw_cabinet`, but through the queue, two rows in each frame.

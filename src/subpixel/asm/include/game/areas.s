@@ -101,7 +101,6 @@ gleam:  lda frames
 clear_actors:
         lda #0
         sta bump_timer
-        sta coins_given
         ldx #MOST_WALKERS - 1
 .foe:   sta walker_state,x
         dex

@@ -24,7 +24,7 @@ carried:        .res 1          ; tens, while adding
 ; Draw the whole bar, behind a hidden picture. This takes several frames.
 paint_game_bar:
         lda #' '
-        ldy #GOLD_COLOURS * %01010101
+        ldy #WHITE_COLOURS * %01010101  ; the same for all four blocks
         jsr paint_top
         jsr label_bar
         jsr show_points

@@ -13,12 +13,17 @@ DOOR_SIZE:
 
 .zeropage
 door:           .res 2          ; an address in the area's list
+still_held:     .res 1          ; the button that took him through, or he would go straight back
 slide:          .res 1          ; px a frame through a pipe: 1 or -1
 
 .code
 
 ; The carry is set if he is going through the one that `door` then points at.
 find_door:
+        lda pad
+        and #BUTTON_UP | BUTTON_DOWN
+        and still_held
+        sta still_held
         read_area AREA_DOORS, door
 .look:  ldy #SPOT_X + 1
         lda (door),y
@@ -82,20 +87,20 @@ wants_door:
         ldy #DOOR_AREA + 1
         lda (door),y
         beq .exit
-        lda pressed             ; A new press, or he would come straight back.
-        and #BUTTON_UP
-        rts
-.above: lda pad
-        and #BUTTON_UP
-        rts
-.below: lda pad
-        and #BUTTON_DOWN
+.above: lda #BUTTON_UP
+        bne .held
+.below: lda #BUTTON_DOWN
+.held:  and pad
+        ora still_held          ; These two leave out what is still held.
+        eor still_held
         rts
 .exit:  lda #1
         rts
 
 ; Go through `door`. The carry is set if it led out of the level.
 take_door:
+        lda pad
+        sta still_held
         lda door
         sta spot
         lda door + 1

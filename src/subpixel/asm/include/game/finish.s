@@ -2,6 +2,7 @@
 
 LOST_FRAMES     = 120           ; frames
 LOST_STILL      = 24            ; frames before he hops off the screen
+LOST_HOP        = -14           ; 1/4 px a frame: the speed of that hop
 CHEER_FRAMES    = 128           ; frames of fireworks
 SECOND_POINTS   = 10            ; for each second left
 GOAL_POINTS     = 1000
@@ -30,7 +31,7 @@ fall_away:
         jsr sparkle
         lda #0
         sta powered
-        lda #-14
+        lda #LOST_HOP
         sta lost_speed
         lda #LOST_FRAMES
         sta countdown

@@ -49,19 +49,17 @@ find_line:
 ; Start the kind in A at `actor_x` and `actor_y`. The last slot is kept for items.
 add_foe:
         pha
+        ldx #MOST_WALKERS - 1
         cmp #POWER_UP
-        bcc .slot
-        lda #GONE
-        sta walker_state + MOST_WALKERS - 1
-        beq .add
-.slot:  ldx #MOST_WALKERS - 2
-.free:  lda walker_state,x
-        beq .add
-        dex
-        bpl .free
-        pla
+        bcs .add
+.slot:  dex
+        bpl .look
+        pla                     ; None is free.
         rts
-.add:   jsr add_walker
+.look:  lda walker_state,x
+        bne .slot
+.add:   lda #0
+        jsr add_walker.free
         pla
         sta foe_kind,x
         lda #0
@@ -86,8 +84,8 @@ move_foes:
 .next:  dex
         bpl .slot
         jmp part_walkers
-.act:   jump_through .acts - 2
-.acts:  .word march, lie_flat, hide, slide_along, leap, bite, sprout, roll
+.act:   jump_through .acts
+.acts:  .word ignore, march, lie_flat, hide, slide_along, leap, bite, sprout, roll
 
 ; Once all have moved, those that overlap turn. That is slow, so each looks in every other frame.
 part_walkers:
@@ -108,26 +106,30 @@ march:  jsr step_walker
         jsr turn_at_wall
 
 ; As `fall_off_ledge`, but a ledge holds them too.
-sink:   jsr has_floor
-        bne .done
+sink:   lda #2
+        jsr floor_under_foot
+        bne .stand
+        lda #WALKER_WIDTH - 3
+        jsr floor_under_foot
+        bne .stand
         clc
         lda walker_y,x
         adc #WALKER_FALL
         sta walker_y,x
-.done:  rts
+        rts
+.stand: lda walker_y,x          ; A shell dips a little as it slides over a gap.
+        and #-BLOCK_SIZE
+        sta walker_y,x
+        rts
 
-; Give 0 if there is air under both its feet.
-has_floor:
-        lda #2
-        jsr .foot
-        bne .done
-        lda #WALKER_WIDTH - 3
-.foot:  ldy #BLOCK_SIZE
+; Give 0 if there is air under the point A across from its left edge.
+floor_under_foot:
+        ldy #BLOCK_SIZE
         jsr probe_walker
         tay
         lda block_flags,y
         and #SOLID | FLOOR
-.done:  rts
+        rts
 
 lie_flat:
         dec walker_timer,x

@@ -7,6 +7,7 @@
 STORY_STACK     = $01DF         ; The frame loop keeps the 32 bytes above this.
 OWN_SPRITES     = %00001000     ; PPUCTRL: sprites take their tiles from the second table
 GREY            = %00000001     ; PPUMASK
+SCREEN_HEIGHT   = 240           ; px
 BLACK           = $0F           ; a colour
 
 .zeropage

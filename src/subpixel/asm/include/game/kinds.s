@@ -2,6 +2,8 @@
 
 FLOOR           = %01000000     ; a block's flags: it holds from above, and only from above
 
+COINS_IN_BLOCK  = 6             ; for a block that is marked with `c`
+
 WALKER          = 0             ; the actors
 SHELL           = 1
 SPINY           = 2
@@ -16,6 +18,17 @@ RISING_LIFT     = 10
 FALLER          = 11
 
 .chr
+.charmap "-!", * / 16           ; Two more signs fit after the font.
+.tiles "0#2."
+        ........ ...##...
+        ........ ...##...
+        ........ ...##...
+        .######. ...##...
+        ........ ...##...
+        ........ ........
+        ........ ...##...
+        ........ ........
+.endtiles
 .align 4 * 16                   ; A block's four tiles must start at a multiple of four.
 
 .include "parts/blocks.s"
@@ -34,6 +47,13 @@ FALLER          = 11
         holders PRIZE_WITH_LIFE,     BRICK_WITH_LIFE,     HIDDEN_PRIZE_WITH_LIFE
         holders PRIZE_WITH_SHIELD,   BRICK_WITH_SHIELD,   HIDDEN_PRIZE_WITH_SHIELD
         holders PRIZE_WITH_POISON,   BRICK_WITH_POISON,   HIDDEN_PRIZE_WITH_POISON
-LAST_HOLDER     = HIDDEN_PRIZE_WITH_POISON
 
-; Blocks of your own go here, and their pictures at the end of parts/art.s.
+; A block of coins has no counter. It turns into the next of these with each coin that it gives.
+OPENED_COINS    = next_kind
+.repeat COINS_IN_BLOCK - 1
+        block .unnamed, prize_tiles, GOLD_COLOURS | SOLID
+.endrepeat
+LAST_HOLDER     = next_kind - 2
+
+; Blocks of your own go here, as `block ICE, ice_tiles, WHITE_COLOURS | SOLID`. parts/art.s has
+; room for their pictures.

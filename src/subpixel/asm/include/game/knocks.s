@@ -1,11 +1,9 @@
 ; What the hero does to blocks: he knocks them from below, and walks through coins.
 
-COINS_IN_BLOCK  = 6             ; for a block that is marked with `c`
 COIN_POINTS     = 50
 BRICK_POINTS    = 20
 
 .zeropage
-coins_given:    .res 1          ; by the block that is being emptied
 bump_has_coin:  .res 1          ; 1 if a coin is tossed above the hopping block
 knocked:        .res 1          ; the kind of block
 
@@ -27,6 +25,8 @@ holdings:
         three_hold LIFE
         three_hold SHIELD
         three_hold POISON
+        .res COINS_IN_BLOCK - 2, SOME_COINS
+        .byte ONE_COIN
 .assert (* - holdings - 1) * 2 = LAST_HOLDER - HIDDEN_PRIZE, "each holder needs an entry"
 
 ; His head has hit a block of the kind in A. `cell` and the probe say where.
@@ -70,15 +70,13 @@ what_block_holds:
 
 ; The block comes back as a prize, until it has given them all.
 give_one_of_some:
-        ldy coins_given
+        ldy knocked
         iny
-        cpy #COINS_IN_BLOCK
-        bcc .more
-        ldy #0
-        beq .count
-.more:  lda #PRIZE_WITH_COINS
-        sta bump_kind
-.count: sty coins_given
+        iny
+        cpy #OPENED_COINS
+        bcs .next
+        ldy #OPENED_COINS
+.next:  sty bump_kind
 
 toss_coin:
         inc bump_has_coin

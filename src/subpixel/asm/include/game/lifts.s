@@ -111,7 +111,7 @@ give_way:
 .done:  rts
 .fall:  lda #FALLER_SPEED
         jsr lower_lift
-        cmp #240
+        cmp #SCREEN_HEIGHT
         bcs remove_lift
         rts
 

@@ -17,7 +17,8 @@ settle_leaper:
         lda walker_x,x
         and #$7F
         sta walker_timer,x
-        jsr has_floor
+        lda #0                  ; Only the left half of its column may have been fed.
+        jsr floor_under_foot
         beq .pit
         lda walker_y,x
         bne .home

@@ -26,9 +26,9 @@ meet_foe:
         bcs .by_state
         jmp defeat_foe
 .by_state:
-        jump_through .touches - 2
+        jump_through .touches
 .touches:
-        .word meet_walking, ignore, meet_hiding, meet_sliding, meet_leaping, hurt_hero
+        .word ignore, meet_walking, ignore, meet_hiding, meet_sliding, meet_leaping, hurt_hero
         .word ignore, take_item
 
 ignore: rts

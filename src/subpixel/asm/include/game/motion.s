@@ -102,7 +102,7 @@ mind_ceiling:
         bcs .done
         tax
         lda y_before
-        adc #HEAD_Y
+        adc #HEAD_Y             ; Was his head in this row of blocks already?
         eor probe_y
         and #-BLOCK_SIZE
         beq .done

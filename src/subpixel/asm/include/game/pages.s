@@ -25,11 +25,15 @@ page_look:
         sta video_address + 1
 .endmacro
 
-; A text, with its length before it.
+; A text, with its length before it. Small letters become capitals, and a sign that the font lacks
+; becomes a blank. The slot machine uses some of both for its pictures, so say it every time.
 .macro text letters
+.charmap "abcdefghijklmnopqrstuvwxyz", 'A'
+.charmap ":+*~>}<{", 0
         .byte .end - .first
 .first: .byte letters
 .end:
+.assert .end - .first <= 32, "a row of the screen has room for 32 letters"
 .endmacro
 
 ; Write the letters in the middle of a row of tiles. This takes a frame.
@@ -114,6 +118,7 @@ write_in_middle:
         ora video_address
         sta video_address
         lda (words),y
+        beq .done
         tay
         sty fill_left
         lda #WRITE_ACROSS
@@ -121,7 +126,10 @@ write_in_middle:
         ldy #0
 .next:  iny
         lda (words),y
-        jsr queue_byte
+        cmp #FONT_TILE
+        bcs .queue
+        lda #' '
+.queue: jsr queue_byte
         cpy fill_left
         bne .next
-        jmp next_frame
+.done:  jmp next_frame

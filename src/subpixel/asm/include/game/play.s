@@ -15,6 +15,8 @@ STAGE_NAME:     .res 1          ; a text
 .ende
 
 .macro stage first_area, tune, seconds, name
+.assert (tune) < TUNE_COUNT, "the second thing in a stage is a tune, such as MEADOW_TUNE"
+.assert (seconds) >= 10 && (seconds) <= 999, "the third thing in a stage is from 10 to 999 seconds"
         .word first_area
         .byte tune, (seconds) / 100, (seconds) / 10 % 10, (seconds) % 10
         text name

@@ -91,7 +91,7 @@ move_shot:
         sta probe_y + 1
         lda shot_y,x
         sta probe_y
-        cmp #240
+        cmp #SCREEN_HEIGHT
         bcs .done
         jsr block_at
         bcs .done

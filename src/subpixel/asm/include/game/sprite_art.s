@@ -51,11 +51,16 @@ rubble_tile     = leaf_tile + 64
         .#+#....  ..####..  ........  ........  ..###...
 .endtiles
 
+.if * > SPRITE_TABLE + marker_tile
+.error "parts/art.s has too many pictures: there is room for 8 of your own"
+.endif
 .pad SPRITE_TABLE + marker_tile
         .res 16, $FF            ; Sprite 0, for the status bar, has the same number in both tables.
 
 .align 4 * 16
 ; Sprites of your own go here.
+
+.assert * <= 2 * SPRITE_TABLE, "there are too many sprites: there is room for 22 of your own"
 
 .org end_of_background
 

@@ -92,6 +92,7 @@ top:    .byte voice, melody - top, bass - top, backing - top
 tune_list:
         .word no_tune, title_tune, meadow_tune, dusk_tune, night_tune, snow_tune, cave_tune
         .word shield_tune, ending_tune, cleared_tune, lost_tune, game_over_tune
+TUNE_COUNT      = (* - tune_list) / 2
 
 no_tune:
         .byte 0, 0, 0, 0        ; A track that starts at offset 0 has stopped.

@@ -409,4 +409,6 @@ walker_flat_tiles:
         ###..........###
 .endtiles
 
+; Pictures of your own go here.
+
 .code
