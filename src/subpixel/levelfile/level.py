@@ -1,13 +1,14 @@
 """A level: rows of characters, what each stands for, and options."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from subpixel.errors import InputError
-from subpixel.levelfile.backdrops import BACKDROPS
+from subpixel.levelfile.backdrops import BACKDROPS, Pattern
 from subpixel.levelfile.kinds import KINDS, Footing, Kind, Layer
 from subpixel.levelfile.options import LINK, Link, parse_cell, parse_link, parse_palette
 from subpixel.levelfile.options import Cell as Cell
@@ -99,20 +100,38 @@ class Level:
         cells = (Cell(column, row) for column in columns for row in rows)
         return next(filter(self.can_stand_in, cells), Cell(0, 0))
 
-    def cells(self) -> Iterator[tuple[Cell, str]]:
-        """Each cell with its character, a column at a time."""
-        for column, characters in enumerate(zip(*self.rows, strict=True)):
-            for row, character in enumerate(characters):
-                yield Cell(column, row), character
+    @property
+    def backdrop(self) -> Pattern:
+        return BACKDROPS[self.options.get("backdrop", "none")]
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """Each from its top."""
+        return tuple(map("".join, zip(*self.rows, strict=True)))
+
+    def cells(
+        self, wanted: Callable[[Kind], bool] = lambda kind: True
+    ) -> Iterator[tuple[Cell, str]]:
+        """Each cell of a wanted kind, with its character, a column at a time."""
+        characters = "".join(each for each, kind in self._kinds.items() if wanted(kind))
+        if characters:
+            height = self.height
+            for found in re.finditer(f"[{re.escape(characters)}]", "".join(self.columns)):
+                yield Cell(*divmod(found.start(), height)), found[0]
+
+    @cached_property
+    def _kinds(self) -> dict[str, Kind]:
+        return {character: KINDS[entry.kind] for character, entry in self.legend.items()}
 
     def __contains__(self, cell: Cell) -> bool:
         return 0 <= cell.column < self.width and 0 <= cell.row < self.height
 
     def kind_at(self, column: int, row: int) -> Kind:
         """Outside the map, all is sky."""
-        if Cell(column, row) not in self:
-            return KINDS["sky"]
-        return KINDS[self.legend[self.rows[row][column]].kind]
+        rows = self.rows
+        if 0 <= row < len(rows) and 0 <= column < len(rows[0]):
+            return self._kinds[rows[row][column]]
+        return KINDS["sky"]
 
     def named_block(self, cell: Cell) -> str | None:
         """The program's constant that the legend gives for this cell, with `block=NAME`."""
@@ -123,7 +142,7 @@ class Level:
         kind = self.kind_at(column, row)
         if kind.layer is Layer.TILES and kind.name != "sky":
             return KINDS["sky"]
-        return KINDS[BACKDROPS[self.options.get("backdrop", "none")](column, row)]
+        return KINDS[self.backdrop(column, row)]
 
     def is_solid(self, cell: Cell) -> bool:
         return self.kind_at(*cell).footing is Footing.SOLID
@@ -133,7 +152,9 @@ class Level:
         return not self.is_solid(cell) and below.footing is not Footing.OPEN
 
     def standing_cells(self) -> list[Cell]:
-        return [cell for cell, _ in self.cells() if self.can_stand_in(cell)]
+        floors = self.cells(lambda kind: kind.footing is not Footing.OPEN)
+        above = (Cell(column, row - 1) for (column, row), _ in floors if row)
+        return [cell for cell in above if not self.is_solid(cell)]
 
     def with_options(self, options: Mapping[str, str], variant: str | None = None) -> "Level":
         """Checked options in place of its own. They were typed in `variant`, or not in the file."""

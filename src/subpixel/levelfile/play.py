@@ -1,7 +1,7 @@
 """What the marks in a map mean in play: what a block holds, and where a door is entered."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import IntEnum
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -79,12 +79,33 @@ def block_at(level: Level, cell: Cell) -> str:
     return level.backdrop_at(*cell).constant
 
 
+def columns_of(level: Level, number_at: Callable[[Cell], int]) -> list[bytes]:
+    """A byte for each cell, from the top.
+
+    A block depends only on its character, the one above it, and the backdrop. So `number_at` is
+    asked only about the first cell that has those three.
+    """
+    backdrop, rows = level.backdrop, range(level.height)
+    by_surroundings: dict[tuple[str, str, str], int] = {}
+    by_column: dict[tuple[str, ...], bytes] = {}
+    columns = []
+    for column, characters in enumerate(level.columns):
+        behind = [backdrop(column, row) for row in rows]
+        if (key := (characters, *behind)) not in by_column:
+            cells = list(zip(characters, f" {characters[:-1]}", behind, strict=True))
+            for row, cell in enumerate(cells):
+                if cell not in by_surroundings:
+                    by_surroundings[cell] = number_at(Cell(column, row))
+            by_column[key] = bytes(map(by_surroundings.__getitem__, cells))
+        columns.append(by_column[key])
+    return columns
+
+
 def actors_of(level: Level) -> Iterator[tuple[Cell, str]]:
     """Each with its constant, from left to right."""
-    for cell, character in level.cells():
-        if (kind := KINDS[level.legend[character].kind]).layer is Layer.ACTORS:
-            name = level.named_block(cell) or kind.name.upper()
-            yield home_of_biter(level, cell) if name == "BITER" else cell, name
+    for cell, _ in level.cells(lambda kind: kind.layer is Layer.ACTORS):
+        name = level.named_block(cell) or level.kind_at(*cell).name.upper()
+        yield home_of_biter(level, cell) if name == "BITER" else cell, name
 
 
 def home_of_biter(level: Level, cell: Cell) -> Cell:
@@ -103,9 +124,8 @@ def biter_spot(level: Level, cell: Cell) -> Spot:
 def arrival_cells(level: Level) -> dict[str, Cell]:
     """Where each door lets the player out: at the first of its cells, from the left and the top."""
     found: dict[str, Cell] = {}
-    for cell, character in level.cells():
-        if level.legend[character].kind == "door":
-            found.setdefault(character, cell)
+    for cell, character in level.cells(lambda kind: kind.name == "door"):
+        found.setdefault(character, cell)
     return found
 
 

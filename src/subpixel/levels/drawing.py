@@ -23,11 +23,11 @@ def draw(level: Level, painter: Painter | None = None) -> Drawing:
     """Every layer of a level. Each hidden thing has a dashed frame."""
     drawing = (painter or _painter(level))(level)
     badges: dict[str, Pixels] = {}
-    for cell, character in level.cells():
-        if (kind := level.kind_at(*cell)).layer is Layer.HIDDEN:
-            if character not in badges:
-                badges[character] = _badge(drawing, character if kind.name in _LETTERED else "")
-            drawing.stamp_cell(Layer.HIDDEN, badges[character], *cell)
+    for cell, character in level.cells(lambda kind: kind.layer is Layer.HIDDEN):
+        if character not in badges:
+            is_lettered = level.kind_at(*cell).name in _LETTERED
+            badges[character] = _badge(drawing, character if is_lettered else "")
+        drawing.stamp_cell(Layer.HIDDEN, badges[character], *cell)
     return drawing
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from subpixel.asm.diagnostics import counted
-from subpixel.levelfile import KINDS, Cell, Layer, Level
+from subpixel.levelfile import KINDS, Cell, Footing, Layer, Level
 from subpixel.levelfile.play import (
     ACTOR_NAMES,
     BLOCK_NAMES,
@@ -77,10 +77,9 @@ def _names(level: Level) -> Iterator[str]:
 def _contents(area: Area) -> Iterator[str]:
     level = area.fitted
     stray: dict[str, list[Cell]] = {}
-    for cell, character in level.cells():
-        kind = level.legend[character].kind
-        if kind in CONTENTS and not held_in(level, Cell(cell.column, cell.row + 1)):
-            stray.setdefault(kind, []).append(_as_given(area, cell))
+    for cell, character in level.cells(lambda kind: kind.name in CONTENTS):
+        if not held_in(level, Cell(cell.column, cell.row + 1)):
+            stray.setdefault(level.legend[character].kind, []).append(_as_given(area, cell))
     for kind, cells in stray.items():
         yield f"{kind} ({_places(cells)}) is left out: no block that can hold it is under it."
 
@@ -135,7 +134,7 @@ def _out_of_reach(level: Level, arrivals: set[str | None], engine: Symbols) -> I
     entries = [(level.start, Spot.in_cell(level.start))] if None in arrivals else []
     doors = arrival_cells(level)
     entries += [(doors[door], Spot.at_door(level, doors[door])) for door in arrivals if door]
-    open_cells = {cell for cell, _ in level.cells() if not level.is_solid(cell)}
+    open_cells = {cell for cell, _ in level.cells(lambda kind: kind.footing is not Footing.SOLID)}
     unreached = set(open_cells)
     for cell, spot in sorted(entries, key=lambda entry: entry[1].x):
         camera = (spot.x - engine["CAMERA_LEAD"]) // BLOCK_SIZE

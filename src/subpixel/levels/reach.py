@@ -47,10 +47,9 @@ class Reacher:
             int((frame + 1) * feel.speed) - int(frame * feel.speed) for frame in range(frames)
         ]
         self._solid, self._holding = [0] * level.height, [0] * level.height
-        for cell, _ in level.cells():
-            if (footing := level.kind_at(*cell).footing) is not Footing.OPEN:
-                self._holding[cell.row] |= _touching(cell.column)
-            if footing is Footing.SOLID:
+        for cell, _ in level.cells(lambda kind: kind.footing is not Footing.OPEN):
+            self._holding[cell.row] |= _touching(cell.column)
+            if level.is_solid(cell):
                 self._solid[cell.row] |= _touching(cell.column)
         self._standing = frozenset(level.standing_cells())
 

@@ -16,7 +16,9 @@ def check_area(packer: Packer) -> None:
     _check_label(packer)
     _check_size(packer)
     level = packer.level
-    for cell in {character: cell for cell, character in level.cells()}.values():
+    named = {entry.kind for entry in level.legend.values() if "block" in entry.properties}
+    cells = level.cells(lambda kind: kind.name in named)
+    for cell in {character: cell for cell, character in cells}.values():
         if name := level.named_block(cell):
             _check_sort(packer, name, cell)
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from subpixel.asm.directives.area_checks import check_area
-from subpixel.asm.directives.level_text import Packer, columns_of, pack
+from subpixel.asm.directives.level_text import Packer, pack
 from subpixel.asm.directives.overlap import overlapped
 from subpixel.asm.expressions import Expression, evaluate
 from subpixel.asm.feeds import stray
@@ -17,7 +17,15 @@ from subpixel.asm.report import SourceError
 from subpixel.asm.symbols import Constant, Scope
 from subpixel.levelfile import Level
 from subpixel.levelfile.options import LINK, whole_look
-from subpixel.levelfile.play import BLOCK_SIZE, Spot, actors_of, area_label, arrival_cells, block_at
+from subpixel.levelfile.play import (
+    BLOCK_SIZE,
+    Spot,
+    actors_of,
+    area_label,
+    arrival_cells,
+    block_at,
+    columns_of,
+)
 
 _END_OF_LIST = 0xFFFF
 _NO_AREA = 0
@@ -84,7 +92,7 @@ def _write_arrivals(packer: Packer) -> dict[str, Expression]:
 
 def _write_doors(packer: Packer, record: Expression, arrivals: dict[str, Expression]) -> None:
     level, links = packer.level, packer.level.links
-    for cell, character in level.cells():
+    for cell, character in level.cells(lambda kind: kind.name in ("door", "exit")):
         target: tuple[Expression, Expression]
         if level.kind_at(*cell).name == "exit":
             target = _NO_AREA, _NO_AREA

@@ -14,6 +14,7 @@ from subpixel.errors import InputError
 from subpixel.levelfile import Cell, Level
 from subpixel.levelfile.level import Place
 from subpixel.levelfile.options import whole_look
+from subpixel.levelfile.play import columns_of
 from subpixel.levelfile.reading import parse_lines
 
 Store = Callable[[list[bytes]], tuple[bytes, Mapping[bytes, int]]]
@@ -106,11 +107,6 @@ class Packer:
         """Under the label before the level."""
         for name, value in facts.items():
             self.program.names.define_constant(f".{name}", self.span, value)
-
-
-def columns_of(level: Level, number_at: Callable[[Cell], int]) -> list[bytes]:
-    cells = bytes(number_at(cell) for cell, _ in level.cells())
-    return [cells[top : top + level.height] for top in range(0, len(cells), level.height)]
 
 
 def pack(parser: Parser, ender: str, write: Callable[[Packer], None]) -> None:
