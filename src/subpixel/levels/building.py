@@ -78,7 +78,7 @@ def build(
 
 def bare_engine(feel: Rules | None = None) -> Assembly:
     """All of a cartridge but its areas."""
-    return assemble(_engine(feel, "0, NO_TUNE, 0"), name=_ENGINE)
+    return assemble(_engine(feel, f"0, NO_TUNE, {_LEAST_SECONDS}"), name=_ENGINE)
 
 
 def _check_widths(levels: Sequence[Level]) -> None:
