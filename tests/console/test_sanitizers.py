@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from fuzz import core as fuzzer
 
 import subpixel
 
@@ -58,3 +59,9 @@ def test_the_core_under_address_and_undefined_behaviour_sanitizers(ordeal):
         outcome = ordeal(name, count)
         assert outcome.returncode == 0, outcome.stdout[-300:] + outcome.stderr[:3000]
         assert f"{name} {count - 1}\n" in outcome.stdout
+
+
+def test_the_fuzzing_harness_still_fits_the_core(debian, tmp_path):
+    debian("clang", shutil.which("clang"))
+    fuzzer.build(tmp_path, "-fsyntax-only", "-Werror")
+    assert "FROM_CYCLE" in (tmp_path / "forgeable.h").read_text()

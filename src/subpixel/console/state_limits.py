@@ -1,5 +1,6 @@
 """What the core takes for granted about its state, and so what a saved one must be checked for."""
 
+from collections.abc import Collection, Iterator
 from fnmatch import filter as matching
 
 from subpixel.cartridge import Region
@@ -47,8 +48,15 @@ _NEVER = 2**64 - 1
 
 def check_limits(fields: Fields, region: Region) -> None:
     """Raises ValueError, naming the first field that no console could hold."""
+    for name, allowed in limits(fields, region, int(fields["cpu.cycle"])):
+        for value in fields[name].ravel().tolist():
+            if value not in allowed and not (value == _NEVER and may_be_never(name)):
+                raise ValueError(f"{name} is out of range")
+
+
+def limits(names: Collection[str], region: Region, cycle: int) -> Iterator[tuple[str, range]]:
+    """Those of the fields that have a limit, each with what it may hold at that cycle."""
     lines, dots_in_five_cycles = (312, 16) if region is Region.PAL else (262, 15)
-    cycle = int(fields["cpu.cycle"])
     dots = cycle * dots_in_five_cycles // 5
     ranges = _RANGES | {
         "ppu.line": range(lines),
@@ -56,10 +64,11 @@ def check_limits(fields: Fields, region: Region) -> None:
         "apu.*.ticks_at": range(cycle + 0x2000),
     }
     for pattern, offsets in _MOMENTS.items():
-        for name in matching(fields, pattern):
-            if name in _ALWAYS_DUE or fields[name] != _NEVER:
-                ranges[name] = range(cycle + offsets.start, cycle + offsets.stop)
+        ranges[pattern] = range(cycle + offsets.start, cycle + offsets.stop)
     for pattern, allowed in ranges.items():
-        for name in matching(fields, pattern):
-            if not all(value in allowed for value in fields[name].ravel().tolist()):
-                raise ValueError(f"{name} is out of range")
+        for name in matching(names, pattern):
+            yield name, allowed
+
+
+def may_be_never(name: str) -> bool:
+    return name not in _ALWAYS_DUE and any(matching([name], pattern) for pattern in _MOMENTS)
