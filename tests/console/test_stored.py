@@ -12,10 +12,11 @@ import pytest
 from console.random_programs import random_cartridge
 from console.rig import busy, random_presses, snippet
 from console.test_snapshots import future, under_way
+from frozen.test_plain import counter
 from walker import walker
 
-from subpixel import Cartridge, Console, InputError, Presses
-from subpixel.cartridge import Header, Region
+from subpixel import Console, InputError, Presses
+from subpixel.cartridge import Region
 from subpixel.console import Snapshot, run, state_limits
 from subpixel.console.chips import MAPPERS
 from subpixel.console.state_fields import fields_of
@@ -45,20 +46,6 @@ def test_no_true_state_is_taken_for_a_damaged_one(seed):
 def test_every_limit_names_a_field():
     fields = fields_of(bytearray(Console(walker()).snapshot()._state))
     assert all(matching(fields, name) for name in state_limits._RANGES | state_limits._MOMENTS)
-
-
-def counter():
-    """Never change it: format-1.snapshot is of this cartridge. It counts frames in $10."""
-    code = bytes.fromhex("a9 80 8d 00 20 4c 05 c0  e6 10 40")
-    prg = code.ljust(0x3FFA, b"\0") + bytes.fromhex("08 c0 00 c0 0a c0")
-    return Cartridge(Header(len(prg)), prg=prg)
-
-
-def test_a_snapshot_in_format_1_still_opens():
-    console = Console(counter())
-    console.restore(Snapshot.open(Path(__file__).with_name("format-1.snapshot")))
-    console.step(frames=10)
-    assert (console.frame, console.peek(0x10)) == (110, 109)
 
 
 def test_a_snapshot_can_go_to_another_process():
@@ -192,3 +179,9 @@ def test_a_bad_save_leaves_the_console_where_it_was():
     with pytest.raises(InputError):
         run(console, snapshot=start, sav=bytes(5))
     assert console.frame == 3
+
+
+def test_a_snapshot_of_millions_of_lists_is_refused_unparsed(monkeypatch):
+    monkeypatch.setattr(json, "loads", pytest.fail)
+    with pytest.raises(InputError, match="not a snapshot"):
+        Snapshot.from_bytes(gzip.compress(b"[" + b"[]," * 2_000_000 + b"0]", 1))

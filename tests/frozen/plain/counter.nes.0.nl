@@ -1,0 +1,3 @@
+$C000#reset#Starts here.
+\Déjà vu.
+$C005##Waits.
