@@ -31,6 +31,10 @@ class InputError(SubpixelError):
         self.column = column
         self.mend = mend
 
+    def at(self, path: str | PathLike[str], line: int | None = None) -> "InputError":
+        """The same cause and mend, from a caller that knows the place."""
+        return InputError(self.cause, path=path, line=line, mend=self.mend)
+
     def __str__(self) -> str:
         parts = self.path, self.line, self.column
         place = ":".join(str(part) for part in parts if part is not None)

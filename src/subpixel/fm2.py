@@ -20,6 +20,7 @@ from subpixel.cartridge import Cartridge
 from subpixel.errors import InputError
 
 RESET, POWER = 1, 2
+MAX_HEADER_SIZE = 1024 * 1024
 
 _LETTERS = "RLDUTSBA"  # From bit 7 down.
 _UNPLUGGED, _PAD = "0", "1"
@@ -49,16 +50,23 @@ def is_movie(name: str) -> bool:
     return name.lower().endswith(".fm2")
 
 
-def read(data: bytes, name: str) -> Movie:
+def read(data: bytes, name: str, *, most_frames: int) -> Movie:
     data = data.removeprefix(BOM_UTF8)
-    start = found.start() if (found := _LOG_START.search(data)) else len(data)
+    found = _LOG_START.search(data, 0, MAX_HEADER_SIZE)
+    start = found.start() if found else min(len(data), MAX_HEADER_SIZE)
     # Only ASCII matters here, and FCEUX writes names and comments in any encoding.
     header = io.TextIOWrapper(io.BytesIO(data[:start]), "latin-1").read()
     keys = _read_header(header, name)
+    if not found and start < len(data):
+        cause = f"has no frame within the limit of {MAX_HEADER_SIZE:,} bytes for a movie's header"
+        raise InputError(cause, path=name, mend="Remove its comments and subtitles.")
     length = int(keys["length"]) if re.fullmatch("[0-9]{1,9}", keys.get("length", "")) else None
     if keys.get("binary") == "1":
         log = _read_binary(data[start + 1 :], keys)
+        _check_length(len(log[0][:length]), most_frames, name)
     else:
+        frames = 1 + data.count(b"\n|", start) if length is None else length
+        _check_length(frames, most_frames, name)  # Before the slow part.
         log = _read_lines(data[start:], name, header.count("\n") + 1, length)
     commands, pad1, pad2 = (channel[:length] for channel in log)
     if length is not None and len(commands) < length:
@@ -94,6 +102,12 @@ def lines(movie: Movie, game: Cartridge) -> Iterator[str]:
     }
     yield from (f"{key} {value}\n" for key, value in header.items())
     yield from map(_frame_line, movie.commands, movie.pad1, movie.pad2)
+
+
+def _check_length(frames: int, most: int, name: str) -> None:
+    if frames > most:
+        cause = f"has {frames:,} frames, beyond the limit of {most:,}"
+        raise InputError(cause, path=name, mend="Cut the movie short in FCEUX.")
 
 
 def _read_header(text: str, name: str) -> dict[str, str]:

@@ -7,6 +7,7 @@
 1 RESET
 """
 
+import bisect
 import difflib
 import io
 import itertools
@@ -48,6 +49,7 @@ class Switch(IntFlag):
     POWER = fm2.POWER
 
 
+_CHARACTERS_AT_ONCE = 1 << 16
 _SWITCH_VALUES = bytes(range(1 + sum(Switch)))
 _WRITING_ORDER = ("UP", "DOWN", "LEFT", "RIGHT", "SELECT", "START", "A", "B")
 _NICKNAMES = {"U": "UP", "D": "DOWN", "L": "LEFT", "R": "RIGHT", "JUMP": "A", "ENTER": "START"}
@@ -92,27 +94,18 @@ class Presses:
         """Read a press script or, if its name ends in .fm2, a movie of FCEUX."""
         if not fm2.is_movie(name := os.fspath(path)):
             return cls.parse(read_text(path, limit=MAX_FILE_SIZE), name)
-        movie = fm2.read(read_bytes(path, limit=MAX_MOVIE_SIZE), name)
-        _check_length(len(movie.commands), name)
+        movie = fm2.read(read_bytes(path, limit=MAX_MOVIE_SIZE), name, most_frames=MAX_FRAMES)
         return cls(movie.pad1, movie.pad2, movie.commands, Region.PAL if movie.pal else Region.NTSC)
 
     @classmethod
     def parse(cls, text: str, name: str = "presses") -> Self:
         """Read a press script. Messages call it `name`."""
-        pad1, pad2, switches = bytearray(), bytearray(), bytearray()
-        lines = io.StringIO(text.removeprefix("\ufeff"), newline=None)
-        for number, line in enumerate(lines, start=1):
-            if not (stretch := line.partition("#")[0].strip()):
-                continue
-            try:
-                frames, held1, held2, switched = _parse_stretch(stretch)
-                _check_length(len(pad1) + frames)
-            except InputError as error:
-                raise InputError(error.cause, path=name, line=number, mend=error.mend) from None
-            pad1 += held1 * frames
-            pad2 += held2 * frames
-            switches += switched * frames
-        return cls(bytes(pad1), bytes(pad2), bytes(switches))
+        frames = bytearray()  # Three bytes for each.
+        file, first = io.StringIO(text.removeprefix("\ufeff"), newline=None), 1
+        while lines := file.readlines(_CHARACTERS_AT_ONCE):
+            frames += _parse_lines(lines, name, first, len(frames) // 3)
+            first += len(lines)
+        return cls(bytes(frames[0::3]), bytes(frames[1::3]), bytes(frames[2::3]))
 
     def to_text(self) -> str:
         """The shortest script that `parse` reads as these presses."""
@@ -160,20 +153,39 @@ def spell(pad1: int, pad2: int = Button.NONE, switches: int = 0) -> str:
     return f"{first} | {spell(pad2)}".lstrip() if pad2 else first
 
 
-def _check_length(frames: int, path: str | None = None) -> None:
+def _check_length(frames: int) -> None:
     if frames < 0:
         raise InputError(f"{frames} is not a count of frames", mend="Give 0 or more.")
     if frames > MAX_FRAMES:
-        raise InputError(
-            f"the presses pass the limit of {MAX_FRAMES:,} frames",
-            path=path,
-            mend="Check the counts: they are in frames, 60 to a second.",
-        )
+        raise _too_long()
 
 
-@lru_cache(maxsize=4096)  # A long script is the same few lines again and again.
-def _parse_stretch(stretch: str) -> tuple[int, bytes, bytes, bytes]:
-    """A line's count of frames, and one frame of each pad and of the switches."""
+def _too_long() -> InputError:
+    return InputError(
+        f"the presses pass the limit of {MAX_FRAMES:,} frames",
+        mend="Check the counts: they are in frames, 60 to a second.",
+    )
+
+
+def _parse_lines(lines: list[str], name: str, first: int, earlier_frames: int) -> bytes:
+    """A long script is the same few lines again and again, so each is parsed only once."""
+    counts, held = {}, {}
+    for line in dict.fromkeys(lines):
+        try:
+            counts[line], held[line] = _parse_stretch(line.partition("#")[0].strip() or "0")
+        except InputError as error:
+            raise error.at(name, first + lines.index(line)) from None
+    totals = list(itertools.accumulate(map(counts.__getitem__, lines)))
+    fitting = bisect.bisect(totals, MAX_FRAMES - earlier_frames)
+    if fitting < len(lines):
+        raise _too_long().at(name, first + fitting)
+    frames = {line: held[line] * count for line, count in counts.items()}
+    return b"".join(map(frames.__getitem__, lines))
+
+
+@lru_cache(maxsize=4096)
+def _parse_stretch(stretch: str) -> tuple[int, bytes]:
+    """A line's count of frames, and a byte for each pad and for the switches."""
     if stretch.lower().split() == ["version", "3"]:
         raise InputError("is a movie of FCEUX", mend="Give it a name that ends in .fm2.")
     if not (match := _STRETCH.fullmatch(stretch)):
@@ -190,12 +202,12 @@ def _parse_stretch(stretch: str) -> tuple[int, bytes, bytes, bytes]:
     # Twelve digits are past the limit already, and int() refuses thousands of them.
     frames = int(match["count"].lstrip("0")[:12] or "0")
     (pad1, switches), (pad2, more) = _parse_buttons(first), _parse_buttons(second)
-    return frames, bytes([pad1]), bytes([pad2]), bytes([switches | more])
+    return frames, bytes([pad1, pad2, switches | more])
 
 
 def _parse_buttons(text: str) -> tuple[Button, Switch]:
     held, switches = Button.NONE, Switch(0)
-    for word in _JOINT.split(text.strip()) if text.strip() else ():
+    for word in dict.fromkeys(_JOINT.split(text.strip())) if text.strip() else ():
         if not word:
             raise InputError(
                 f"a button is missing from {_quoted(text.strip())}",

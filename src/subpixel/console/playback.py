@@ -17,6 +17,9 @@ from subpixel.presses import Presses
 Progress = Callable[[str, int, int], None]
 """Called now and then with the stage of the work, how much of it is done, and its total."""
 
+MAX_VALUES = 50_000_000
+"""Frames times watches. Each takes 8 bytes."""
+
 _FRAMES_AT_ONCE = 600
 
 
@@ -53,6 +56,15 @@ def check_not_empty(script: Presses, source: Presses | StrPath) -> None:
             "there are no frames in the presses",
             path=None if isinstance(source, Presses) else source,
             mend="Add a line such as 20 RIGHT+A.",
+        )
+
+
+def check_size(script: Presses, watches: int) -> None:
+    if len(script) * watches > MAX_VALUES:
+        raise InputError(
+            f"{watches:,} watches for {len(script):,} frames"
+            f" pass the limit of {MAX_VALUES:,} values",
+            mend="Watch fewer values, or play the start as a boot, which is not recorded.",
         )
 
 

@@ -22,6 +22,7 @@ FORMAT = 1
 MAX_FILE_SIZE = 16 * 1024 * 1024
 """Also the limit on what the file unpacks to."""
 
+_MOST_PARTS = 10_000  # Ours have under 1,500. Millions of empty lists would fill the memory.
 _KIND = "subpixel snapshot"
 _REGIONS = {region.value: region for region in (Region.NTSC, Region.PAL)}
 
@@ -82,9 +83,16 @@ def _unpack(data: bytes, name: str) -> dict[str, Any]:
     if not data.startswith(b"\x1f\x8b"):
         raise foreign
     try:
-        record = json.loads(gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_SIZE))
+        text = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_SIZE + 1)
     except (OSError, EOFError, zlib.error):
         raise _damaged(name, "it is cut short, or its checksum is wrong") from None
+    if len(text) > MAX_FILE_SIZE:
+        cause = f"is not a snapshot: it unpacks to more than the limit of {MAX_FILE_SIZE:,} bytes"
+        raise InputError(cause, path=name, mend=foreign.mend)
+    if sum(map(text.count, b'[{"')) > _MOST_PARTS:
+        raise foreign
+    try:
+        record = json.loads(text)
     except (ValueError, RecursionError):
         raise foreign from None
     if not isinstance(record, dict) or record.get("kind") != _KIND:

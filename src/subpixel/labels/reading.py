@@ -12,6 +12,7 @@ from subpixel.labels.merging import merge_labels
 from subpixel.labels.mesen import parse_mlb
 
 MAX_FILE_SIZE = 32 * 2**20
+MAX_LINES = 500_000
 
 
 def read_labels(
@@ -30,7 +31,10 @@ def read_labels(
             mend="Name a .mlb file of Mesen, or a .nl file of FCEUX.",
         )
     text = read_text(path, limit=MAX_FILE_SIZE)
-    lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
+    lines = [line.strip() for line in re.split(r"\r\n?|\n", text, maxsplit=MAX_LINES)]
+    if any(lines[MAX_LINES:]):
+        cause = f"has more lines than the limit of {MAX_LINES:,}"
+        raise InputError(cause, path=path, mend="Check that this is the file you meant.")
     if suffix == ".mlb":
         return merge_labels(parse_mlb(lines, path, cartridge))
     return merge_labels(parse_nl(lines, path, cartridge, address_of))

@@ -34,7 +34,7 @@ def apply_patch(
         if patch.startswith(ips.MAGIC):
             return game[:start] + ips.apply(game[start:], patch)
     except InputError as error:
-        raise InputError(error.cause, path=name, mend=error.mend) from None
+        raise error.at(name) from None
     mend = "Name a .ips or .bps file. If it came in an archive, unpack it."
     if patch.startswith(b"NES\x1a"):
         mend = "It is a game. Name the game first, and then the patch."
