@@ -1,6 +1,11 @@
+import random
+
 from py65.devices.mpu6502 import MPU
 
-from subpixel.isa import ENCODINGS, OPCODES, Mode
+from subpixel import Cartridge, Console
+from subpixel.cartridge import Header
+from subpixel.console.binding import core, ffi
+from subpixel.isa import ENCODINGS, FLAGS_CHANGED, OPCODES, Mode
 
 PY65_MODES = {"inx": "izx", "iny": "izy", "zpg": "zp"}
 
@@ -30,3 +35,19 @@ def test_official_cycles_agree_with_py65():
 def test_an_official_opcode_is_chosen_over_its_twins():
     assert ENCODINGS["nop"][Mode.IMPLIED].byte == 0xEA
     assert ENCODINGS["sbc"][Mode.IMMEDIATE].byte == 0xE9
+
+
+def test_the_console_changes_the_flags_that_the_table_names():
+    console, chance = Console(Cartridge(Header(0x4000), prg=bytes(0x4000))), random.Random(0)
+    changed = dict.fromkeys(ENCODINGS, 0)
+    for opcode in [each for each in OPCODES if each.mnemonic != "jam"] * 40:
+        console.ram[:] = memoryview(chance.choice((bytes(0x800), chance.randbytes(0x800))))
+        console.ram[0x700:0x703] = opcode.byte, chance.randrange(256), 3
+        before = {name: chance.randrange(256) for name in "axysp"} | {"pc": 0x700}
+        core.nes_set_registers(console._nes, ffi.new("NesRegisters *", before))
+        console.step_instruction()
+        changed[opcode.mnemonic] |= before["p"] ^ console.registers.p
+        console.reset()
+    bits = {"N": 0x80, "V": 0x40, "D": 8, "I": 4, "Z": 2, "C": 1}
+    seen = {name: "".join(f for f in bits if mask & bits[f]) for name, mask in changed.items()}
+    assert seen == FLAGS_CHANGED

@@ -62,7 +62,7 @@ class Cartridge:
         try:
             header = Header.from_bytes(data, name)
         except InputError as error:
-            raise InputError(error.cause, path=name, mend=error.mend) from None
+            raise error.at(name) from None
         trainer_size, prg_size, chr_size = header.part_sizes
         prg_start = HEADER_SIZE + trainer_size
         chr_start = prg_start + prg_size

@@ -54,7 +54,8 @@ def read_game(path: StrPath, *, limit: int = MAX_FILE_SIZE) -> GameFile:
             )
         data += file.read(limit + 1 - len(data))
     if len(data) > limit:
-        raise _beyond_the_limit(data, name, too_large(name, limit))
+        _refuse_if_foreign(data, name)
+        raise too_large(name, limit)
     return unpack_game(data, name, limit=limit)
 
 
@@ -65,11 +66,10 @@ def unpack_game(data: bytes, name: str, *, limit: int = MAX_FILE_SIZE) -> GameFi
     return GameFile(data, name)
 
 
-def _beyond_the_limit(start: bytes, name: str, refusal: InputError) -> InputError:
+def _refuse_if_foreign(start: bytes, name: str) -> None:
     """What a large file is says more than its size does."""
     if not start.startswith(MAGIC):
         refuse_lookalike(start, name)
-    return refusal
 
 
 def _unpack(file: BinaryIO, name: str, wanted: str, limit: int) -> GameFile:
@@ -80,13 +80,13 @@ def _unpack(file: BinaryIO, name: str, wanted: str, limit: int) -> GameFile:
             chosen = _named(members, wanted, name) if wanted else _only_game(archive, members, name)
             member, inner = members[chosen], f"{name}/{chosen}"
             if member.file_size > limit:
-                refusal = InputError(
+                _refuse_if_foreign(_read(archive, member, REACH, name), inner)
+                raise InputError(
                     f"unpacks to {member.file_size:,} bytes, beyond the limit of {limit:,}",
                     path=inner,
                     mend="Check that this is the file you meant.",
                 )
-                raise _beyond_the_limit(_read(archive, member, REACH, name), inner, refusal)
-            return GameFile(_read(archive, member, limit + 1, name), inner)
+            return GameFile(_read(archive, member, member.file_size + 1, name), inner)
 
 
 @contextmanager
