@@ -137,6 +137,7 @@ def write_files(contents: Mapping[Path, Content]) -> None:
     A content may be an iterable of pieces, so that a long file is never whole in memory.
     """
     drafts: dict[Path, Path] = {}
+    new_folders: list[Path] = []
     try:
         for path, content in contents.items():
             check_within_reach(path)
@@ -144,6 +145,7 @@ def write_files(contents: Mapping[Path, Content]) -> None:
                 _write(path, content)  # A pipe or a device must not be replaced by a file.
                 continue
             target = Path(os.path.realpath(path))
+            new_folders += reversed([each for each in target.parents if not each.exists()])
             target.parent.mkdir(parents=True, exist_ok=True)
             draft = target.with_name(f".subpixel-{secrets.token_hex(4)}.part")
             drafts[draft] = target
@@ -158,6 +160,9 @@ def write_files(contents: Mapping[Path, Content]) -> None:
         for draft in drafts:
             with suppress(OSError):  # It was moved in, or never made.
                 draft.unlink()
+        for folder in reversed(new_folders):
+            with suppress(OSError):  # It is not empty, unless the writing failed.
+                folder.rmdir()
 
 
 def unwritable(path: StrPath, reason: str | None) -> InputError:

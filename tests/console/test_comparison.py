@@ -118,3 +118,15 @@ def test_nothing_passes_for_want_of_anything_to_compare():
         compare(a, b, Presses(), "x=10")
     with pytest.raises(InputError, match="one console"):
         compare(a, a, WALK, "x=10")
+
+
+def test_a_brief_table_has_only_the_frames_around_the_first_difference(cli):
+    Path("a.nes").write_bytes(walker().to_bytes())
+    Path("b.nes").write_bytes(walker(SPEED=1).to_bytes())
+    Path("walk.txt").write_text("20\n20 RIGHT\n")
+    options = "--presses", "walk.txt", "--watch", "x=10", "--brief"
+    lines = cli("compare", "a.nes", "b.nes", *options).out.splitlines()
+    assert [int(line.split()[0]) for line in lines[4:-2]] == list(range(16, 27))
+    assert lines[-1].startswith("First difference at frame 21")
+    same = cli("compare", "a.nes", "a.nes", *options).out.splitlines()
+    assert same[2:] == ["", "The same on every frame (40 frames)."]

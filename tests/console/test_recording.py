@@ -196,7 +196,7 @@ def test_a_closed_pipe_is_no_error():
             stderr=subprocess.PIPE,
             env=ENVIRONMENT,
         )
-    assert (process.returncode, process.stderr) == (0, b"")
+    assert (process.returncode, process.stderr) == (0, b"Wrote x.csv\n")
     assert len(Path("x.csv").read_text().splitlines()) == 601
 
 

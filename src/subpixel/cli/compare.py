@@ -30,6 +30,9 @@ def compare(
     relative: Annotated[
         bool, typer.Option("--relative", help="Compare each value's change since the start.")
     ] = False,
+    brief: Annotated[
+        bool, typer.Option("--brief", help="Show only the frames around the first difference.")
+    ] = False,
     json: Annotated[bool, typer.Option("--json", help="Print JSON instead of the table.")] = False,
 ) -> None:
     """Play the same presses on two cartridges, and compare every frame.
@@ -44,7 +47,7 @@ def compare(
 
     \b
     Example:
-      subpixel compare game.nes hack.nes --presses jump.txt --watch y=14,15/256
+      subpixel compare game.nes hack.nes --presses jump.txt --watch y=14 --brief
     """
     from subpixel.console import comparison
 
@@ -60,5 +63,5 @@ def compare(
             relative=relative,
             progress=progress,
         )
-    show(result.json_lines() if json else result.table_lines())
+    show(result.json_lines() if json else result.table_lines(brief=brief))
     raise typer.Exit(0 if result.same else 1)

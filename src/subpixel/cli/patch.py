@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from subpixel.patch import Written
 
 patch = typer.Typer(
-    help="""Make or apply a patch, to share a change without the game.
+    help="""Create or apply a patch, to share a change without the game.
 
     \b
     Example:
@@ -23,7 +23,9 @@ patch = typer.Typer(
 
 @patch.command()
 def create(
-    original: Annotated[Path, typer.Argument(metavar="ORIGINAL", help="The game as it was.")],
+    original: Annotated[
+        Path, typer.Argument(metavar="ORIGINAL", help="The game as it was. It may be zipped.")
+    ],
     changed: Annotated[
         Path, typer.Argument(metavar="CHANGED", help="The changed game, or its source (.s).")
     ],
@@ -32,7 +34,7 @@ def create(
         typer.Option("--output", "-o", metavar="FILE", help="The patch to write: .bps or .ips."),
     ],
 ) -> None:
-    """Make a BPS or IPS patch from a game and a changed one.
+    """Create a BPS or IPS patch from a game and a changed one.
 
     Prefer BPS: it knows its game, and holds none of the code that only moved.
 
@@ -47,7 +49,9 @@ def create(
 
 @patch.command()
 def apply(
-    game: Annotated[Path, typer.Argument(metavar="GAME", help="It is left as it is.")],
+    game: Annotated[
+        Path, typer.Argument(metavar="GAME", help="It may be zipped, and is left as it is.")
+    ],
     patch_file: Annotated[Path, typer.Argument(metavar="PATCH", help="A BPS or IPS patch.")],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The patched game to write.")

@@ -1,5 +1,6 @@
 """`subpixel run`."""
 
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,9 @@ from subpixel.errors import InputError
 
 
 def run(
-    game: Annotated[Path, typer.Argument(metavar="GAME.nes", help="The cartridge to play.")],
+    game: Annotated[
+        Path, typer.Argument(metavar="GAME.nes", help="The game: a .nes file, or a .zip.")
+    ],
     presses: Annotated[
         Path | None,
         typer.Option(
@@ -57,6 +60,9 @@ def run(
         Path | None,
         typer.Option(metavar="FILE", help="Write the boot and presses: a script, or .fm2."),
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Let --save-presses replace other presses.")
+    ] = False,
     json: Annotated[bool, typer.Option("--json", help="Print JSON instead of the table.")] = False,
 ) -> None:
     """Play a cartridge, and show its memory after each frame.
@@ -105,11 +111,15 @@ def run(
             save_sav=save_sav,
             save_snapshot=save_snapshot,
             save_presses=save_presses,
+            force=force,
             progress=progress,
         )
     if csv_to_stdout:
         show(result.csv_lines())
     else:
         show(result.json_lines() if json else result.table_lines())
+    for path in (None if csv_to_stdout else csv, *chain(*files_only.values())):
+        if path is not None:
+            typer.echo(f"Wrote {path}", err=True)
     if result.jammed_at is not None:
         typer.echo(f"Note: {describe_jam(result.jammed_at)}", err=True)

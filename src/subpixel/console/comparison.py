@@ -15,6 +15,7 @@ from subpixel.console.playback import (
     as_console,
     as_presses,
     check_not_empty,
+    check_size,
     mixed_regions,
     play,
 )
@@ -23,6 +24,8 @@ from subpixel.console.watch import Watch, check_names, exact
 from subpixel.errors import InputError
 from subpixel.files import StrPath
 from subpixel.presses import Presses
+
+_CONTEXT = 5  # Frames on each side.
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +76,11 @@ class Comparison:
             f" Different on {self.differs.sum():,} of {frames}."
         )
 
-    def table_lines(self) -> Iterator[str]:
-        """The table that `subpixel compare` prints, with a star on each frame that differs."""
+    def table_lines(self, *, brief: bool = False) -> Iterator[str]:
+        """The table that `subpixel compare` prints, with a star on each frame that differs.
+
+        A `brief` one has only the frames around the first of those, and no rows if there is none.
+        """
         sides = {"A": self.a, "B": self.b}
         for letter, side in sides.items():
             yield f"{letter}: {'  '.join(map(str, side.watches))}\n"
@@ -84,13 +90,20 @@ class Comparison:
             for name in self.a.values
             for letter, side in sides.items()
         ]
-        yield from tables.table_lines(self.a.presses, columns, flags=self.differs)
-        yield f"\n{self.verdict()}\n"
+        if shown := self._around_the_first_difference() if brief else range(len(self.differs)):
+            yield from tables.table_lines(self.a.presses, columns, self.differs, shown)
+            yield "\n"
+        yield f"{self.verdict()}\n"
         for letter, side in sides.items():
             if side.jammed_at is not None:
                 yield f"Note: on {letter}, {describe_jam(side.jammed_at)}\n"
         for name in self.unchanging:
             yield f"Note: {name} never changed. Check its address, and that the game has started.\n"
+
+    def _around_the_first_difference(self) -> range:
+        if (frame := self.first_difference) is None:
+            return range(0)
+        return range(len(self.differs))[max(0, frame - 1 - _CONTEXT) : frame + _CONTEXT]
 
     def json_lines(self) -> Iterator[str]:
         """The lines of one JSON document."""
@@ -159,6 +172,7 @@ def compare(
     if console_a is console_b:
         raise InputError("both sides are one console", mend="Open a second console for side B.")
     check_not_empty(script, presses)
+    check_size(script, 2 * len(pairs))
 
     def record(
         letter: str, console: Console, opening: Presses, watched: tuple[Watch, ...]

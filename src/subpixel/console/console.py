@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from subpixel.cartridge import Cartridge, Region
 from subpixel.console import battery
+from subpixel.console.arguments import check_buttons, no_ram_at
 from subpixel.console.binding import core, ffi
 from subpixel.console.canvas import BLANK, Canvas
 from subpixel.console.machine import Machine
@@ -67,7 +68,7 @@ class Console:
 
     @classmethod
     def open(cls, path: StrPath, *, region: Region | str | None = None) -> Self:
-        """Switch on a console with that .nes file in it."""
+        """Switch on a console with that game in it: a .nes file, or a .zip that holds one."""
         return cls(Cartridge.open(path), region=region)
 
     def __repr__(self) -> str:
@@ -84,11 +85,7 @@ class Console:
         Without `video` the machine does exactly the same, faster, and `screen` stays as it was.
         """
         buttons, pad2, frames = map(operator.index, (buttons, pad2, frames))
-        if not (0 <= buttons <= 0xFF and 0 <= pad2 <= 0xFF):
-            raise InputError(
-                f"{pad2 if 0 <= buttons <= 0xFF else buttons} is not a set of buttons",
-                mend="Join Button values with |, as in Button.RIGHT | Button.A.",
-            )
+        check_buttons(buttons, pad2)
         if frames < 0:
             raise InputError(f"{frames} is not a count of frames", mend="Give 0 or more.")
         with self._lock:
@@ -215,10 +212,7 @@ class Console:
         if not 0 <= operator.index(value) <= 0xFF:
             raise InputError(f"{value} does not fit in a byte", mend="Give 0 to 255.")
         if not core.nes_poke(self._nes, _checked_address(address), value):
-            on_cartridge = " and $6000-$7FFF" if len(self._cartridge_ram) else ""
-            raise InputError(
-                f"there is no RAM at ${address:04X}", mend=f"RAM is at $0000-$07FF{on_cartridge}."
-            )
+            raise no_ram_at(address, len(self._cartridge_ram))
 
     def screen(self) -> NDArray[np.uint8]:
         """The last frame that was drawn, as a new array of 240 rows, 256 columns and RGB."""

@@ -9,7 +9,14 @@ from subpixel.cartridge import Region
 from subpixel.console import tables
 from subpixel.console.console import Console
 from subpixel.console.pictures import check_scale, encode_png
-from subpixel.console.playback import Progress, as_console, as_presses, check_not_empty, play
+from subpixel.console.playback import (
+    Progress,
+    as_console,
+    as_presses,
+    check_not_empty,
+    check_size,
+    play,
+)
 from subpixel.console.reels import Reels
 from subpixel.console.region import choose_region, frame_rate
 from subpixel.console.snapshot import Snapshot
@@ -17,7 +24,7 @@ from subpixel.console.sound import DEFAULT_SAMPLE_RATE, check_sample_rate
 from subpixel.console.watch import Values, Watch, check_names
 from subpixel.console.wav import check_wav_length
 from subpixel.errors import InputError
-from subpixel.files import Content, StrPath, check_outputs, write_files
+from subpixel.files import Content, StrPath, check_nothing_is_lost, check_outputs, write_files
 from subpixel.fm2 import is_movie
 from subpixel.presses import Button, Presses
 
@@ -74,6 +81,7 @@ def run(
     save_sav: StrPath | None = None,
     save_snapshot: StrPath | None = None,
     save_presses: StrPath | None = None,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Recording:
     """Play `boot` unrecorded, then play `presses` and record the watches after each frame.
@@ -82,7 +90,7 @@ def run(
     them with nothing held; with neither, 600 frames are played. `png` gets the last frame and `gif`
     the whole recording, enlarged by `scale`. `wav` gets its sound. `snapshot` and `sav` are loaded
     before the boot, and the `save_` files are written after the last frame. No file changes until
-    all of them are ready.
+    all of them are ready. Other presses under the name `save_presses` are replaced only by `force`.
     """
     listed = [watches] if isinstance(watches, str | Watch) else watches
     watched = tuple(Watch.parse(each) if isinstance(each, str) else each for each in listed)
@@ -95,6 +103,7 @@ def run(
         inputs=[each for each in given if isinstance(each, str | os.PathLike)],
     )
     opening, script = as_presses(boot), _script(presses, frames)
+    check_size(script, len(watched))
     moment = snapshot if isinstance(snapshot, Snapshot | None) else Snapshot.open(snapshot)
     console = as_console(game, region, moment, opening, script)
     if save_sav is not None:
@@ -106,6 +115,13 @@ def run(
             path=save_presses,
             mend="Start without a snapshot or a .sav file, or save a press script.",
         )
+    saved: dict[Path, bytes] = {}
+    if save_presses is not None:
+        saved[Path(save_presses)] = _spelled(
+            opening + script, console, as_movie=writes_movie
+        ).encode()
+    if not force:
+        check_nothing_is_lost(saved)
     if wav is not None:
         # A frame's length varies a little, and so might the count of samples.
         check_wav_length((len(script) + 1) / frame_rate(console.region), sample_rate)
@@ -120,9 +136,8 @@ def run(
             (png, lambda: encode_png(console.screen(), scale)),
             (save_sav, console.sav),
             (save_snapshot, lambda: console.snapshot().to_bytes()),
-            (save_presses, lambda: _spelled(opening + script, console, as_movie=writes_movie)),
         ]
-        write_files(reels.contents | {Path(path): make() for path, make in makers if path})
+        write_files(reels.contents | {Path(path): make() for path, make in makers if path} | saved)
     return recording
 
 

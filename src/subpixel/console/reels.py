@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
@@ -33,6 +33,7 @@ class Reels(ExitStack):
     ) -> None:
         super().__init__()
         self.contents: dict[Path, Content] = {}
+        self._spools: list[IO[bytes]] = []
         self._console = console
         self._gif, self._scale = gif, scale
         self._wav, self._sample_rate = wav, sample_rate
@@ -57,12 +58,17 @@ class Reels(ExitStack):
                 )
                 if film:
                     film.finish()
+            for spool in self._spools:
+                spool.flush()
         except OSError as error:
             raise unwritable(tempfile.gettempdir(), error.strerror) from error
         return values
 
     def _spool(self, path: StrPath) -> IO[bytes]:
-        spool = self.enter_context(tempfile.TemporaryFile(buffering=0))  # noqa: SIM115
+        # Unbuffered, a write that fills the disk would be cut short with no error.
+        spool = tempfile.TemporaryFile()  # noqa: SIM115
+        self.callback(_discard, spool)
+        self._spools.append(spool)
 
         def pieces() -> Iterator[bytes]:
             spool.seek(0)
@@ -77,3 +83,8 @@ class Reels(ExitStack):
         recorders.enter_context(listener)
         tape = recorders.enter_context(WavWriter(self._spool(path), self._sample_rate))
         return lambda: tape.add(listener.take())
+
+
+def _discard(spool: IO[bytes]) -> None:
+    with suppress(OSError):  # On a full disk, closing fails again as `play` did.
+        spool.close()

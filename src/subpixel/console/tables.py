@@ -21,10 +21,13 @@ _ROWS_AT_ONCE = 4096
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def rows(presses: Presses, columns: Sequence[Values]) -> Iterator[tuple[int, str, list[float]]]:
-    """Each frame's number (from 1), its buttons, and its values."""
-    for start in range(0, len(presses), _ROWS_AT_ONCE):
-        part = slice(start, start + _ROWS_AT_ONCE)
+def rows(
+    presses: Presses, columns: Sequence[Values], shown: range | None = None
+) -> Iterator[tuple[int, str, list[float]]]:
+    """Each frame's number (from 1), its buttons, and its values. `shown` counts from 0."""
+    shown = range(len(presses)) if shown is None else shown
+    for start in shown[::_ROWS_AT_ONCE]:
+        part = slice(start, min(start + _ROWS_AT_ONCE, shown.stop))
         buttons = map(spell, presses.pad1[part], presses.pad2[part], presses.switches[part])
         cells = zip(buttons, *(column[part].tolist() for column in columns), strict=True)
         for frame, (held, *values) in enumerate(cells, start=start + 1):
@@ -35,13 +38,14 @@ def table_lines(
     presses: Presses,
     columns: Sequence[tuple[str, Values]],
     flags: NDArray[np.bool_] | None = None,
+    shown: range | None = None,
 ) -> Iterator[str]:
     """Aligned text, with a star beside each frame whose flag is set."""
     frames = _Column("frame", np.array([len(presses)]))
     layout = [_Column(title, values) for title, values in columns]
     titles = [frames.title + "  " * (flags is not None), *(column.title for column in layout)]
     yield "  ".join([*titles, "buttons"]) + "\n"
-    for frame, buttons, values in rows(presses, [values for _, values in columns]):
+    for frame, buttons, values in rows(presses, [values for _, values in columns], shown):
         star = "" if flags is None else " *" if flags[frame - 1] else "  "
         cells = map(_Column.cell, layout, values)
         yield "  ".join([frames.cell(frame) + star, *cells, buttons]).rstrip() + "\n"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, Flag
 from typing import Any, NamedTuple
 
+from subpixel.console.arguments import check_buttons
 from subpixel.console.binding import core, ffi
 from subpixel.console.console import Console
 from subpixel.console.instruments import rom
@@ -158,12 +159,7 @@ class Debugger:
 
     def hold(self, buttons: int, *, pad2: int = 0) -> None:
         """Set the buttons that the steps keep."""
-        for held in map(operator.index, (buttons, pad2)):
-            if not 0 <= held <= 0xFF:
-                raise InputError(
-                    f"{held} is not a set of buttons",
-                    mend="Join Button values with |, as in Button.RIGHT | Button.A.",
-                )
+        check_buttons(buttons, pad2)
         with self._console._lock:
             core.nes_hold(self._console._nes, buttons, pad2)
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from subpixel.console.arguments import no_ram_at
 from subpixel.console.binding import core, ffi
 from subpixel.console.console import Console
 from subpixel.console.instruments.arguments import checked_address, checked_span
@@ -35,11 +36,7 @@ class Writers(Recorder):
         with self._console._lock:
             index = core.nes_ram_index(self._console._nes, checked_address(address))
             if index < 0:
-                on_cartridge = " and $6000-$7FFF" if len(self._console.cartridge_ram) else ""
-                raise InputError(
-                    f"there is no RAM at ${address:04X}",
-                    mend=f"RAM is at $0000-$07FF{on_cartridge}.",
-                )
+                raise no_ram_at(address, len(self._console.cartridge_ram))
             return self._write(index)
 
     def in_cartridge_ram(self, index: int) -> Write | None:
