@@ -13,6 +13,10 @@ BEYOND = {
     "deep scopes": (".scope\n" * 1000, "scopes are nested"),
     "deep repeats": (".repeat 1\n" * 100 + ".endr\n" * 100, "nested more than"),
     "a large fill": (".res $7FFFFFFF", "count of bytes"),
+    "a far pad": (".pad $7FFFFFFF", "out of range for an address"),
+    "a wide alignment": (".align $7FFFFFFF", "out of range for an alignment"),
+    "a far origin": (".chr\n.org $7FFFFFFF\nnop", "out of range for an address"),
+    "a macro that calls itself": (".macro m\nm\n.endm\nm", "nested more than"),
     "many fills": (".chr\n" + ".res 10000000, 1\n" * 1000, "output grows"),
     "many banks": ("".join(f".bank {n}, org=0, size=$10000\n" for n in range(300)), "output grows"),
     "deep brackets": (".byte " + "(" * 5000 + "1" + ")" * 5000, "brackets"),
@@ -22,6 +26,11 @@ BEYOND = {
     "a long number": (".byte " + "9" * 10_000, "64 bits"),
     "repeated squaring": ("n .set 3\n.repeat 99\nn .set n*n\n.endr", "64 bits"),
     "a long line": ("nop ;" + "x" * limits.LINE_LENGTH, "line is longer"),
+    "a long name": ("n" * 1000 + ":\n." + "l" * 30 + ":", "longer in full"),
+    "long scopes": (f".scope {'s' * 600}\n" * 2, "longer in full"),
+    "one error over and over": (".repeat 100000\noops 1\n.endr", "the same errors 1,000 times"),
+    "one name over and over": (".repeat 2000\nlda oops\n.endr", "the same errors 1,000 times"),
+    "a hidden repeat": (".repeat 99\n.if 1\n.repeat 9999\n.endr\n.endif\n.endr", "expand to more"),
     "many errors": ("oops 1\n" * 1000, "stopped after 100 errors"),
 }
 
@@ -31,6 +40,53 @@ def test_beyond_a_limit_is_refused(text, words):
     with pytest.raises(AssemblyError) as failure:
         assemble(text, raw=True)
     assert words in failure.value.diagnostics[-1].message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "N = 1000\n.repeat 400\noops 1\n.repeat N, n\nnop\n.endr\n.endr",
+        ".macro row\n.repeat 1000\nnop\n.endr\n.endm\n.repeat 400\noops 1\nrow\n.endr",
+        ".repeat 50000\noops " + "v" * 100 + "\n.endr",
+        DOUBLING_CALLS + ".macro m40\noops 1\n.endm\nm0",
+    ],
+)
+def test_what_is_sure_to_expand_too_far_is_refused_before_a_line_of_it_is_read(text):
+    with pytest.raises(AssemblyError) as failure:
+        assemble(text, raw=True)
+    [only] = failure.value.diagnostics
+    assert "expand to more" in only.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ".repeat 9\n.if 0\n.repeat 99999\nnop\n.endr\n.endif\nnop\n.endr",
+        ".repeat 9\n.repeat 0\n.repeat 99999\nnop\n.endr\n.endr\nnop\n.endr",
+        "N = 99999\n.repeat 9\n.scope\nN = 1\n.repeat N\nnop\n.endr\n.endscope\n.endr",
+        "N = 99999\n.macro some N\n.repeat N\nnop\n.endr\n.endm\n.repeat 9\nsome 1\n.endr",
+        "n .set 99999\n.macro less\nn .set 1\n.endm\n.repeat 9\nless\n.repeat n\nnop\n.endr\n.endr",
+        "N = 99999\n.macro m\n.repeat N\nnop\n.endr\n.endm\n"
+        ".repeat 9\n.scope\nN = 1\nm\n.endscope\n.endr",
+    ],
+)
+def test_what_only_looks_too_long_is_assembled(text):
+    assert assemble(text, raw=True).data == b"\xea" * 9
+
+
+def test_a_level_that_is_read_again_counts_as_an_expansion(tmp_path):
+    (tmp_path / "a.level").write_text("\n" * 60_000 + "[map]\n.\n")
+    text = 'SKY = 0\nday_look = 0\n.repeat 9\n.level "a.level"\n.endr'
+    with pytest.raises(AssemblyError, match="expand to more"):
+        assemble(text, name=tmp_path / "a.s", raw=True)
+
+
+def test_a_binary_file_is_kept_once_however_it_is_spelled(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "a.bin").write_bytes(b"ab")
+    text = '.incbin "a.bin", 1\n.incbin "in/../a.bin"'
+    assembly = assemble(text, name=tmp_path / "a.s", raw=True)
+    assert (assembly.data, assembly.files) == (b"bab", (tmp_path / "a.bin",))
 
 
 def test_the_most_involved_expression_fits_the_stack():

@@ -1,4 +1,4 @@
-"""The 6502 assembler. docs/assembler.md is the reference for its syntax.
+"""The 6502 and 65816 assembler. docs/assembler.md is the reference for its syntax.
 
 >>> assembly = assemble("start: lda #1 \\n bne start", raw=True)
 >>> assembly.data.hex(" "), hex(assembly.symbols["start"])
@@ -21,7 +21,7 @@ from subpixel.asm.diagnostics import AssemblyError, Diagnostic, Location, Note
 from subpixel.asm.linker import link
 from subpixel.asm.processor import Processor
 from subpixel.asm.program import Program
-from subpixel.asm.reader import read, read_define
+from subpixel.asm.reader import read
 from subpixel.asm.segments import Layout
 from subpixel.asm.sources import Sources
 from subpixel.files import StrPath, read_text
@@ -61,10 +61,8 @@ def assemble(
     layout = Layout(raw=raw, address_bits=processor.instructions.address_bits)
     program = Program(Sources(include_dirs, Path(name).parent), layout, processor)
     source = program.sources.admit(os.fspath(name), text)
-    for constant, value in (defines or {}).items():
-        read_define(program, constant, value)
     with _collector_paused():
-        read(program, source)
+        read(program, source, defines or {})
         return link(program, source.ending(), raw=raw)
 
 

@@ -90,10 +90,11 @@ class Assembly:
         line_map: StrPath | None = None,
         mlb: StrPath | None = None,
         nl: bool = False,
-    ) -> None:
+    ) -> list[Path]:
         """Write the bytes and the tables asked for: all or none, and never over a file read.
 
         `mlb` is a label file for Mesen. With `nl`, those for FCEUX are put beside `path`.
+        Returns the files, with `path` first.
         """
         contents: list[tuple[StrPath, bytes | str]] = [(path, self.data)]
         if symbols is not None:
@@ -105,6 +106,7 @@ class Assembly:
             contents += DebugInfo(self).files(Path(path), mlb=mlb, nl=nl)
         check_outputs([name for name, _ in contents], inputs=self.files)
         write_files({Path(name): content for name, content in contents})
+        return [Path(name) for name, _ in contents]
 
 
 def _table(name: str, rows: Iterator[dict[str, Any]]) -> str:

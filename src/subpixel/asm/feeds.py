@@ -8,6 +8,7 @@ from typing import NamedTuple
 from subpixel.asm import limits
 from subpixel.asm.lines import END, Argument, Caller, Line, Span
 from subpixel.asm.report import LimitError, SourceError
+from subpixel.asm.symbols import Scope
 
 
 @dataclass(slots=True)
@@ -32,11 +33,28 @@ class Block(NamedTuple):
     closing_index: int
 
 
-@dataclass(frozen=True)
+class Size(NamedTuple):
+    """Of some text, as the limits on expansion count it."""
+
+    lines: int
+    characters: int
+
+    @classmethod
+    def of(cls, body: Sequence[Line]) -> "Size":
+        return cls(len(body), sum(len(token) for line in body for token in line.tokens))
+
+
+@dataclass(eq=False)
 class Macro:
     span: Span
     parameters: list[str]
     body: list[Line]
+    least: dict[Scope, Size] = field(default_factory=dict)
+    """What a call is sure to expand to, by the scope whose constants it sees."""
+
+    @cached_property
+    def size(self) -> Size:
+        return Size.of(self.body)
 
     @cached_property
     def has_optional_parameters(self) -> bool:
@@ -62,7 +80,14 @@ class Feeds:
         """Account for text that is read more than once, before the work of reading it is done."""
         self._lines += lines
         self._characters += characters
-        if self._lines > limits.EXPANDED_LINES or self._characters > limits.EXPANDED_CHARACTERS:
+        self.foresee(span, Size(0, 0))
+
+    def foresee(self, span: Span, more: Size) -> None:
+        """Refuse now if there is no room for what is sure to come."""
+        if (
+            self._lines + more.lines > limits.EXPANDED_LINES
+            or self._characters + more.characters > limits.EXPANDED_CHARACTERS
+        ):
             raise LimitError(
                 span,
                 f"macros, repeats and includes expand to more than {limits.EXPANDED_LINES:,} "
@@ -111,8 +136,3 @@ def after_labels(tokens: list[str]) -> int:
         else:
             break
     return index
-
-
-def stray(closer: Span, opener: str) -> SourceError:
-    message = f"`{closer.quoted()}` has no `{opener}` above it"
-    return SourceError(closer, message, f"Remove it, or start the block with `{opener}`.")

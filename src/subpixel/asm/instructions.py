@@ -47,6 +47,7 @@ def mnemonics_of(cpu: InstructionSet, suffixes: dict[str, int | None]) -> dict[s
 
 
 MNEMONICS = mnemonics_of(MOS_6502, {"": None, ".b": 1, ".w": 2})
+OFFICIAL_MNEMONICS = frozenset(each.mnemonic for each in MOS_6502.opcodes if each.official)
 
 
 @dataclass(slots=True, eq=False)

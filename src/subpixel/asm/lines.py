@@ -76,6 +76,11 @@ class Origin(NamedTuple):
     argument: "Span | None" = None
 
 
+@lru_cache(maxsize=64)
+def _in_place(count: int) -> tuple[Origin, ...]:
+    return tuple(map(Origin, range(count)))
+
+
 @dataclass(slots=True, eq=False)
 class Line:
     path: str
@@ -92,18 +97,16 @@ class Line:
             return Line(self.path, self.number, self.text, self.tokens, caller, self.origins)
         tokens: list[str] = []
         origins: list[Origin] = []
-        for index, token in enumerate(self.tokens):
-            origin = self.origin(index)
+        own = self.origins or _in_place(len(self.tokens))
+        for token, origin in zip(self.tokens, own, strict=False):
             if token not in arguments or origin.argument:
                 tokens.append(token)
                 origins.append(origin)
                 continue
             replacement, written = arguments[token]
             tokens += replacement
-            origins += (
-                Origin(origin.slot, written and written.token(offset))
-                for offset in range(len(replacement))
-            )
+            for offset in range(len(replacement)):
+                origins.append(Origin(origin.slot, written.token(offset)) if written else origin)
         return Line(self.path, self.number, self.text, tokens, caller, origins)
 
     def origin(self, index: int) -> Origin:
@@ -140,6 +143,8 @@ class Span:
 
     def as_typed(self) -> "Span":
         """The span itself, or, if all of it is one macro argument, that argument in the call."""
+        if not self.line.origins:
+            return self
         start, stop = self.line.origin(self.first), self.line.origin(self.last)
         if start.argument and stop.argument and start.slot == stop.slot:
             return Span(start.argument.line, start.argument.first, stop.argument.last).as_typed()

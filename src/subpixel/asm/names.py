@@ -103,6 +103,7 @@ class Names:
             raise LimitError(span, message, "End each one with `.endproc` or `.endscope`.")
         outer = self.scope
         listed = name is not None and outer.prefix is not None
+        _check_length(outer, name or "", span)
         self.scope = Scope(f"{outer.prefix}{name}::" if listed else None, outer)
         if name:
             self.scope = outer.children.setdefault(name, self.scope)
@@ -120,6 +121,7 @@ class Names:
         check_name(token, definition.span)
         name = self.name(definition.span, token)
         scope, key = name.scope, name.key
+        _check_length(scope, key, definition.span)
         if key in scope.definitions:
             raise _defined_twice(token, definition, scope.definitions[key])
         scope.definitions[key] = definition
@@ -135,6 +137,12 @@ def check_name(token: str, span: Span) -> None:
     if not (f"_{token[1:]}" if token.startswith(LOCAL_MARKS) else token).isidentifier():
         mend = "Use letters, digits and `_`, and do not start with a digit."
         raise SourceError(span, f"`{token}` cannot be a name", mend)
+
+
+def _check_length(scope: Scope, key: str, span: Span) -> None:
+    if len(scope.prefix or "") + len(key) > limits.NAME_LENGTH:
+        message = f"this name is longer in full than {limits.NAME_LENGTH:,} characters"
+        raise LimitError(span, message, "Shorten it, or the scope or label that it belongs to.")
 
 
 def _defined_twice(token: str, again: Definition, first: Definition) -> SourceError:

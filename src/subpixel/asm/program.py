@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from subpixel.asm import limits
@@ -14,7 +15,7 @@ from subpixel.asm.names import Names
 from subpixel.asm.processor import Processor
 from subpixel.asm.report import LimitError, Report, SourceError
 from subpixel.asm.segments import Layout, Segment
-from subpixel.asm.sources import Sources
+from subpixel.asm.sources import Source, Sources
 from subpixel.asm.symbols import UndefinedError, spelling_advice
 
 
@@ -69,6 +70,14 @@ class Program:
 
     def add(self, item: Item) -> None:
         self.layout.current.add(item)
+
+    def text_of(self, path: Path, span: Span) -> Source:
+        """A file's text. From its second reading on, it counts as an expansion."""
+        is_new = not self.sources.has_read(path)
+        source = self.sources.text(path, span)
+        if not is_new:
+            self.feeds.spend(span, lines=len(source.rows), characters=sum(map(len, source.rows)))
+        return source
 
     def ask_for_bytes(self, count: int, span: Span) -> None:
         """Account for output while reading, before any memory goes to it."""

@@ -1,12 +1,13 @@
 """The one pass over the text: each line's labels are defined and its statement is run."""
 
 import re
+from collections.abc import Mapping
 
 from subpixel.asm.directives import DIRECTIVES, FOREIGN, naming, placement
 from subpixel.asm.directives.expansion import call_macro
 from subpixel.asm.directives.processors import FOR_THE_65816
 from subpixel.asm.feeds import Feed, UnclosedError, after_labels
-from subpixel.asm.instructions import MNEMONICS, Mnemonic, parse_instruction
+from subpixel.asm.instructions import MNEMONICS, OFFICIAL_MNEMONICS, Mnemonic, parse_instruction
 from subpixel.asm.lines import END, Line, Span, tokenize
 from subpixel.asm.parser import Directive, Parser, is_name
 from subpixel.asm.program import Program
@@ -14,16 +15,21 @@ from subpixel.asm.report import SourceError
 from subpixel.asm.sources import Source
 from subpixel.asm.symbols import LOCAL_MARKS
 from subpixel.asm.wide import WIDE_MNEMONICS, parse_wide_instruction
-from subpixel.isa import OPCODES
 from subpixel.spelling import did_you_mean
 
+Defines = Mapping[str, int | str]
+"""Constants from outside, as numbers or as expressions."""
+
 _SUGGESTED = [
-    *sorted({opcode.mnemonic for opcode in OPCODES if opcode.official}),
+    *sorted(OFFICIAL_MNEMONICS),
     *(name for name in DIRECTIVES if name.startswith(".")),
 ]
 
 
-def read(program: Program, source: Source) -> None:
+def read(program: Program, source: Source, defines: Defines, *, titled: bool = False) -> None:
+    """If `titled`, a first line may be a name with no colon, though nothing refers to it."""
+    for name, value in defines.items():
+        _read_define(program, name, value)
     stack = program.feeds.stack
     stack.append(Feed(source.lines(None)))
     while stack:
@@ -36,10 +42,18 @@ def read(program: Program, source: Source) -> None:
         except (SourceError, ExceptionGroup) as error:
             program.fail(error)
     _check_blocks_are_closed(program)
+    if titled:
+        program.names.mentioned.update(_title(source))
     _check_bare_labels(program)
 
 
-def read_define(program: Program, name: str, value: int | str) -> None:
+def _title(source: Source) -> list[str]:
+    first = next(source.lines(None), None)
+    is_title = first and first.tokens[1] == END and len(first.tokens[0]) > len("rts")
+    return first.tokens[:1] if first and is_title else []
+
+
+def _read_define(program: Program, name: str, value: int | str) -> None:
     text = f"{name}={value if isinstance(value, str) else int(value)}"
     parser = Parser(program, Line("-D", 1, text, tokenize(text), None), 0)
     with program.going_on():

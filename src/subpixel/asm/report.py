@@ -6,6 +6,8 @@ from subpixel.asm import limits
 from subpixel.asm.diagnostics import AssemblyError, Diagnostic, Note
 from subpixel.asm.lines import Span
 
+_GO_ON = "Mend those, then assemble again for the rest."
+
 
 class SourceError(Exception):
     """One mistake. The statement that holds it is given up, and assembly goes on."""
@@ -26,6 +28,7 @@ class Report:
         self._diagnostics: list[tuple[list[int], Diagnostic]] = []
         self._seen: set[object] = set()
         self._subjects: dict[str, int] = {}
+        self._repeats = 0
 
     def __len__(self) -> int:
         return len(self._diagnostics)
@@ -42,9 +45,11 @@ class Report:
             self._diagnostics.append(([*order, span.line.number], _diagnostic(error)))
             if subject:
                 self._subjects[subject] = len(self) - 1
+        else:
+            self._count_repeat(span)
         if len(self) == limits.ERRORS and not isinstance(error, LimitError):
             message = f"stopped after {limits.ERRORS} errors"
-            self.add(LimitError(span, message, "Mend those, then assemble again for the rest."))
+            self.add(LimitError(span, message, _GO_ON))
         if isinstance(error, LimitError):
             self.raise_if_any()
 
@@ -58,7 +63,14 @@ class Report:
             if note.location != earlier.location and note not in earlier.notes:
                 fuller = replace(earlier, notes=(*earlier.notes, note))
                 self._diagnostics[self._subjects[subject]] = order, fuller
+        self._count_repeat(span)
         return True
+
+    def _count_repeat(self, span: Span) -> None:
+        self._repeats += 1
+        if self._repeats > limits.REPEATED_ERRORS:
+            message = f"stopped after meeting the same errors {limits.REPEATED_ERRORS:,} times"
+            self.add(LimitError(span, message, _GO_ON))
 
     def raise_if_any(self) -> None:
         if self._diagnostics:

@@ -15,14 +15,14 @@ from subpixel.asm.assembly import Assembly
 from subpixel.asm.expressions import Logical, Operand, Operation
 from subpixel.asm.instructions import Instruction
 from subpixel.asm.items import Values
-from subpixel.asm.lines import END, Span
+from subpixel.asm.lines import Span
 from subpixel.asm.linker import link
 from subpixel.asm.processor import Processor
 from subpixel.asm.program import Program
-from subpixel.asm.reader import read, read_define
+from subpixel.asm.reader import Defines, read
 from subpixel.asm.report import SourceError
 from subpixel.asm.segments import Layout
-from subpixel.asm.sources import Source, Sources
+from subpixel.asm.sources import Sources
 from subpixel.asm.symbols import LOCAL_MARKS, REGISTERS, Constant, Name
 from subpixel.asm.wide import WideInstruction
 from subpixel.files import StrPath
@@ -63,17 +63,14 @@ def assemble_snippet(
     text: str,
     *,
     name: StrPath,
-    defines: Mapping[str, int | str],
+    defines: Defines,
     instructions: InstructionSet,
     wide: Width = Width.NONE,
 ) -> Snippet:
     layout = Layout(raw=True, address_bits=instructions.address_bits)
     program = Program(Sources((), Path(name).parent), layout, Processor(instructions, wide))
     source = program.sources.admit(os.fspath(name), text)
-    for constant, value in defines.items():
-        read_define(program, constant, value)
-    program.names.mentioned.update(_title(source))
-    read(program, source)
+    read(program, source, defines, titled=True)
 
     placed = [(each, segment) for segment in layout.segments for each in segment.items]
     code = [(each, segment.area.bank) for each, segment in placed if isinstance(each, Instruction)]
@@ -99,13 +96,6 @@ def assemble_snippet(
         for each, bank in code
     )
     return Snippet(assembly, tuple(statements), variables, elsewhere)
-
-
-def _title(source: Source) -> list[str]:
-    """A first line may name the routine with no colon, though nothing refers to that name."""
-    first = next(source.lines(None), None)
-    is_title = first and first.tokens[1] == END and len(first.tokens[0]) > len("rts")
-    return first.tokens[:1] if first and is_title else []
 
 
 def _written(operand: Operand | None) -> str:
@@ -176,7 +166,8 @@ def _give_addresses(program: Program, code: list[Instruction]) -> dict[str, int]
             mend = "Define some of them, or give their addresses with `-D`."
             program.fail(SourceError(span, "there is no room for more undefined variables", mend))
         given[key] = address or 0
-        program.names.give(key, span, given[key])
+        with program.going_on():
+            program.names.give(key, span, given[key])
     return given
 
 
@@ -219,7 +210,8 @@ def _place_elsewhere(program: Program, tables: list[Values]) -> dict[str, int]:
     names = {name.key: name for word in words for name in _undefined(word)}
     given = dict(zip(names, _PLACES_ELSEWHERE, strict=False))
     for key, address in given.items():
-        program.names.give(key, names[key], address)
+        with program.going_on():
+            program.names.give(key, names[key], address)
     return given
 
 

@@ -1,18 +1,18 @@
-"""Finding and reading the files that a source names."""
+"""Reading the files that a source names."""
 
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from subpixel import files
 from subpixel.asm import limits
+from subpixel.asm.finding import SHIPPED as SHIPPED
+from subpixel.asm.finding import Finder
 from subpixel.asm.lines import END, Caller, Line, Span, split_lines, tokenize
 from subpixel.asm.report import LimitError, SourceError
 from subpixel.errors import InputError
-from subpixel.spelling import did_you_mean
-
-SHIPPED = Path(__file__).parent / "include"
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,11 @@ class Source:
 
     def lines(self, caller: Caller | None) -> Iterator[Line]:
         """The lines that hold more than a comment."""
+        if len(longest := max(self.rows, key=len)) > limits.LINE_LENGTH:
+            start = Line(self.path, self.rows.index(longest) + 1, longest[:200], [END], caller)
+            message = f"this line is longer than {limits.LINE_LENGTH:,} characters"
+            raise LimitError(start.whole(), message, "Split it into several.")
         for number, text in enumerate(self.rows, 1):
-            if len(text) > limits.LINE_LENGTH:
-                start = Line(self.path, number, text[:200], [END], caller)
-                message = f"this line is longer than {limits.LINE_LENGTH:,} characters"
-                raise LimitError(start.whole(), message, "Split it into several.")
             tokens = tokenize(text)
             if tokens[0] != END:
                 yield Line(self.path, number, text, tokens, caller)
@@ -41,12 +41,13 @@ class Source:
 class Sources:
     def __init__(self, include_dirs: Iterable[files.StrPath], home: Path) -> None:
         """`home` is the main source's folder, where a copy of one of ours takes its place."""
-        self._home = home
         self.read: list[Path] = []
-        self._folders = [*map(Path, include_dirs), SHIPPED]
+        self._finder = Finder(include_dirs, home)
+        self._identity = cache(os.path.realpath)
+        """One name for a file, however it was reached."""
         self._texts: dict[str, Source] = {}
-        self._binaries: dict[Path, bytes] = {}
-        self._characters = self._lines = 0
+        self._binaries: dict[str, bytes] = {}
+        self._characters = self._lines = self._bytes = 0
 
     def admit(self, path: str, text: str) -> Source:
         """Take in a text, if there is room for it within the limits."""
@@ -59,41 +60,17 @@ class Sources:
                 path=path,
                 mend="Keep bulk data in binary files, and bring it in with `.incbin`.",
             )
-        source = self._texts[_identity(path)] = Source(path, split_lines(text))
+        source = self._texts[self._identity(path)] = Source(path, split_lines(text))
         return source
 
     def rows(self) -> dict[str, list[str]]:
         return {source.path: source.rows for source in self._texts.values()}
 
     def find(self, name: str, span: Span) -> Path:
-        name = name.replace("\\", "/")  # Sources written on Windows must work everywhere.
-        places = list(self._places(name, Path(span.line.path).parent))
-        # Unlike `Path.is_file`, this is simply false for a name that the system cannot take.
-        if found := next(filter(files.is_within_reach, filter(os.path.isfile, places)), None):
-            return found
-        candidates = filter(files.is_within_reach, places)
-        try:
-            files.check_within_reach(places[0])
-        except InputError as error:
-            raise SourceError(span, f'"{name}" {error.cause}', error.mend or "") from None
-        folders = filter(os.path.isdir, (candidate.parent for candidate in candidates))
-        neighbours = (path.name for folder in folders for path in folder.glob("*.*"))
-        mend = did_you_mean(Path(name).name, neighbours)
-        mend = mend or "Put it beside this source, or name its folder with `-I`."
-        raise SourceError(span, f'there is no file "{name}"', mend)
-
-    def _places(self, name: str, beside: Path) -> Iterator[Path]:
-        """A copy of one of our sources is used in its place, and still finds its neighbours."""
-        folders = [beside, *self._folders]
-        if beside.is_relative_to(self._home):
-            folders.append(SHIPPED / beside.relative_to(self._home))
-        for folder in folders:
-            if folder.is_relative_to(SHIPPED):
-                yield self._home / folder.relative_to(SHIPPED) / name
-            yield folder / name
+        return self._finder.find(name, span)
 
     def has_read(self, path: Path) -> bool:
-        return _identity(path) in self._texts
+        return self._identity(path) in self._texts
 
     def text(self, path: Path, span: Span) -> Source:
         if not self.has_read(path):
@@ -103,21 +80,20 @@ class Sources:
             except InputError as error:
                 raise _unreadable(error, span) from error
             self.read.append(path)
-        return self._texts[_identity(path)]
+        return self._texts[self._identity(path)]
 
     def binary(self, path: Path, span: Span) -> bytes:
-        if path not in self._binaries:
+        if (identity := self._identity(path)) not in self._binaries:
             try:
-                self._binaries[path] = files.read_bytes(path, limit=limits.OUTPUT_BYTES)
+                self._binaries[identity] = files.read_bytes(path, limit=limits.OUTPUT_BYTES)
             except InputError as error:
                 raise _unreadable(error, span) from error
             self.read.append(path)
-        return self._binaries[path]
-
-
-def _identity(path: files.StrPath) -> str:
-    """One name for a file, however it was reached."""
-    return os.path.realpath(path)
+            self._bytes += len(self._binaries[identity])
+            if self._bytes > limits.BINARY_BYTES:
+                message = f"the binary files come to more than {limits.BINARY_BYTES:,} bytes"
+                raise LimitError(span, message, "Cut them down to the parts that are used.")
+        return self._binaries[identity]
 
 
 def _unreadable(error: InputError, span: Span) -> SourceError:

@@ -10,13 +10,11 @@ from pathlib import Path
 from subpixel.asm import Assembly, AssemblyError, assemble, limits
 from subpixel.asm.lines import Span, split_lines
 from subpixel.asm.program import Program
-from subpixel.asm.reader import read, read_define
+from subpixel.asm.reader import Defines, read
 from subpixel.asm.segments import Layout
 from subpixel.asm.sources import Source, Sources
 from subpixel.errors import InputError
 from subpixel.files import StrPath, read_text
-
-Defines = Mapping[str, int | str]
 
 _DIRECTIVE = re.compile(r"(\.?include|\.?incbin|\.level|\.area)\s*$", re.IGNORECASE)
 _BYTES_ON_A_LINE = 32
@@ -57,12 +55,8 @@ def standalone(
     for defines in settings:
         assembly = assemble(text, name=name, defines=defines, include_dirs=folders)
         wanted.append(assembly.data)
-        program = Program(
-            recorder := _Recorder(folders, Path(name).parent, assembly, inserts), Layout(raw=False)
-        )
-        for constant, value in defines.items():
-            read_define(program, constant, value)
-        read(program, recorder.admit(name, text))
+        recorder = _Recorder(folders, Path(name).parent, assembly, inserts)
+        read(Program(recorder, Layout(raw=False)), recorder.admit(name, text), defines)
     # A file that guards itself against a second reading needs no second copy.
     for once in (True, False):
         rows = _inlined(Source(name, split_lines(text)), inserts, (), set() if once else None)
@@ -101,7 +95,10 @@ class _Recorder(Sources):
         return super().binary(path, span)
 
     def _note(self, span: Span, content: Source | bytes) -> None:
-        label, directive, _ = _DIRECTIVE.split(span.line.text[: span.location().column - 1])
+        before = _DIRECTIVE.split(span.line.text[: span.location().column - 1])
+        if len(before) == 1:  # The directive came from a macro's argument.
+            return
+        label, directive, _ = before
         name = span.quoted().strip("\"'")
         insert = _Insert(name, label.rstrip(), content, directive.lower())
         self._inserts.setdefault((span.line.path, span.line.number), insert)

@@ -130,7 +130,7 @@ class Scope:
 
 
 class UndefinedError(SourceError):
-    """Raised for every forward reference, so the costly mend is left to `Names.explain`."""
+    """Raised for every forward reference, so the costly mend is left to `spelling_advice`."""
 
     def __init__(self, name: "Name") -> None:
         self.name = name

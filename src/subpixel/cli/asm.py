@@ -8,11 +8,12 @@ from typing import Annotated
 
 import typer
 
-from subpixel.cli.options import parse_defines
+from subpixel.cli.options import DefinesOption, parse_defines
+from subpixel.cli.output import show
 
 
 def asm(
-    source: Annotated[Path, typer.Argument(metavar="SOURCE.s", help="The 6502 source.")],
+    source: Annotated[Path, typer.Argument(metavar="SOURCE.s", help="The source.")],
     output: Annotated[
         Path | None,
         typer.Option(
@@ -28,15 +29,7 @@ def asm(
     cpu: Annotated[
         str, typer.Option(metavar="6502|65816", help="For the 65816 the bytes are always bare.")
     ] = "6502",
-    define: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--define",
-            "-D",
-            metavar="NAME[=VALUE]",
-            help="Define a constant, in place of the source's own. Without a value it is 1.",
-        ),
-    ] = None,
+    define: DefinesOption = None,
     include_dir: Annotated[
         list[Path] | None,
         typer.Option("--include-dir", "-I", metavar="DIR", help="Also look here for includes."),
@@ -57,7 +50,7 @@ def asm(
         bool, typer.Option("--json", help="Print the counts, or the errors, as JSON.")
     ] = False,
 ) -> None:
-    """Assemble a 6502 source into a cartridge.
+    """Assemble a source into a cartridge, or bare bytes.
 
     \b
     Example:
@@ -72,13 +65,18 @@ def asm(
         )
     except AssemblyError as error:
         if as_json:
-            print(json.dumps({"errors": [asdict(each) for each in error.diagnostics]}, indent=2))
+            _show_json({"errors": [asdict(each) for each in error.diagnostics]})
         raise
     output = output or source.with_suffix(".bin" if raw or cpu != "6502" else ".nes")
-    assembly.write(output, symbols=symbols, line_map=line_map, mlb=mlb, nl=nl)
+    _, *others = assembly.write(output, symbols=symbols, line_map=line_map, mlb=mlb, nl=nl)
     for name in assembly.unused_defines:
         print(f"Note: the source never uses {name}. Check its spelling in -D.", file=sys.stderr)
     if as_json:
-        print(json.dumps({"output": str(output), **assembly.summary(), "errors": []}, indent=2))
+        written = {"output": str(output), "other_outputs": list(map(str, others))}
+        _show_json({**written, **assembly.summary(), "errors": []})
     else:
-        print(f"{output}: {assembly}")
+        show([f"{output}: {assembly}\n", *(f"Wrote {path}\n" for path in others)])
+
+
+def _show_json(data: object) -> None:
+    show([json.dumps(data, indent=2), "\n"])

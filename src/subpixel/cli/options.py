@@ -11,6 +11,16 @@ RegionOption = Annotated[
     ),
 ]
 
+DefinesOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--define",
+        "-D",
+        metavar="NAME[=VALUE]",
+        help="Define a constant, in place of the source's own. Without a value it is 1.",
+    ),
+]
+
 
 def parse_defines(entries: list[str] | None) -> dict[str, str]:
     """Each `-D NAME=VALUE`. Without a value it is 1."""

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from subpixel.asm.directives.area_checks import check_area
+from subpixel.asm.directives.blocks import strays
 from subpixel.asm.directives.level_text import Packer, pack
 from subpixel.asm.directives.overlap import overlapped
 from subpixel.asm.expressions import Expression, evaluate
-from subpixel.asm.feeds import stray
 from subpixel.asm.parser import Directive, Parser
 from subpixel.asm.report import SourceError
 from subpixel.asm.symbols import Constant, Scope
@@ -165,8 +165,4 @@ class _Linked:
         return self.packer.text.fault(place, cause, mend)
 
 
-def _stray(parser: Parser) -> None:
-    raise stray(parser.head(), ".area")
-
-
-DIRECTIVES: dict[str, Directive] = {".area": area, ".endarea": _stray}
+DIRECTIVES: dict[str, Directive] = {".area": area, **strays([".endarea"], ".area")}

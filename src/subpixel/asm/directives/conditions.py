@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from subpixel.asm.feeds import Block, Condition, stray
+from subpixel.asm.directives.blocks import stray
+from subpixel.asm.feeds import Block, Condition
 from subpixel.asm.lines import END, Span
 from subpixel.asm.parser import Directive, Parser
 from subpixel.asm.program import Assertion, Program

@@ -1,21 +1,19 @@
 """Includes, macros and repeats: the directives that bring in more lines."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from subpixel.asm import limits
 from subpixel.asm.diagnostics import counted
-from subpixel.asm.feeds import Feed, Macro, stray
+from subpixel.asm.directives.blocks import END_MACRO, END_REPEAT, MACRO, REPEAT, strays
+from subpixel.asm.directives.foresight import least_of, least_of_call
+from subpixel.asm.feeds import Feed, Macro, Size
+from subpixel.asm.instructions import OFFICIAL_MNEMONICS
 from subpixel.asm.lines import END, Argument, Caller, Line, Span
 from subpixel.asm.names import check_name
 from subpixel.asm.parser import Directive, Parser
 from subpixel.asm.program import Program
 from subpixel.asm.report import SourceError
-from subpixel.isa import OPCODES
 
-_MACRO, _END_MACRO = (".macro", ".mac"), (".endmacro", ".endmac", ".endm")
-_REPEAT, _END_REPEAT = (".repeat", ".rept"), (".endrepeat", ".endrep", ".endr")
-_OFFICIAL_MNEMONICS = {opcode.mnemonic for opcode in OPCODES if opcode.official}
 _BRACKETS = {"(": 1, "{": 1, ")": -1, "}": -1}
 
 
@@ -24,14 +22,11 @@ def include(parser: Parser) -> None:
     try:
         path = program.sources.find(parser.text("the name of a file"), span)
         parser.finish()
-        is_new = not program.sources.has_read(path)
-        source = program.sources.text(path, span)
+        source = program.text_of(path, span)
     except SourceError:
         program.lost_text = program.lost_place = True
         raise
-    if not is_new:
-        program.feeds.spend(span, lines=len(source.rows), characters=sum(map(len, source.rows)))
-    if not is_new and _is_a_cycle(source.path, span.line):
+    if _is_a_cycle(source.path, span.line):
         message = f"{source.path} includes itself, here or through other files"
         raise SourceError(span, message, "Remove one `.include` of the circle.")
     caller = Caller(parser.statement(), "included")
@@ -44,11 +39,11 @@ def _is_a_cycle(path: str, line: Line) -> bool:
 
 def define_macro(parser: Parser) -> None:
     program = parser.program
-    body = program.feeds.block(parser.head(), _MACRO, _END_MACRO).body
+    body = program.feeds.block(parser.head(), MACRO, END_MACRO).body
     span, name = parser.here(), parser.word("a name for the macro")
     try:
         check_name(name, span)
-        if name.lower() in _OFFICIAL_MNEMONICS:
+        if name.lower() in OFFICIAL_MNEMONICS:
             raise SourceError(span, f"`{name}` is an instruction", "Choose another name.")
         if name in program.macros:
             first = program.macros[name].span.note("first defined")
@@ -73,7 +68,9 @@ def _parse_parameters(parser: Parser) -> list[str]:
 
 def call_macro(parser: Parser, macro: Macro) -> None:
     program = parser.program
-    program.feeds.spend(parser.head(), lines=len(macro.body), characters=len(macro.parameters))
+    program.feeds.foresee(parser.head(), least_of_call(program, macro))
+    lines, characters = macro.size
+    program.feeds.spend(parser.head(), lines=lines, characters=characters + len(macro.parameters))
     given = list(_split_arguments(parser))
     missing = len(macro.parameters) - len(given)
     if missing < 0 or (missing and not macro.has_optional_parameters):
@@ -106,7 +103,7 @@ def _split_arguments(parser: Parser) -> Iterator[Argument]:
 
 def repeat(parser: Parser) -> None:
     program = parser.program
-    body = program.feeds.block(parser.head(), _REPEAT, _END_REPEAT).body
+    body = program.feeds.block(parser.head(), REPEAT, END_REPEAT).body
     try:
         amount = parser.operand()
         count = program.number_now(amount, 0, limits.EXPANDED_LINES, "a count of repeats")
@@ -119,11 +116,14 @@ def repeat(parser: Parser) -> None:
         for line in body:
             program.lose(line.tokens)
         raise
-    program.feeds.spend(amount, lines=count * max(1, len(body)))
+    least = least_of(program, body, [index] if index else [])
+    program.feeds.foresee(amount, Size(count * least.lines, count * least.characters))
+    lines, characters = Size.of(body)
+    program.feeds.spend(amount, lines=count * max(1, lines), characters=count * characters)
     statement = parser.statement()
 
     def turns() -> Iterator[Line]:
-        for turn in range(count):
+        for turn in range(count if body else 0):
             caller = Caller(statement, f"in turn {turn} of the repeat")
             arguments = {index: Argument([str(turn)])} if index else {}
             yield from _expanded(program, caller, body, arguments)
@@ -148,8 +148,8 @@ def _expanded(
 
     def lines() -> Iterator[Line]:
         for line in body:
-            weight = sum(len(token) + weights.get(token, 0) for token in line.tokens)
-            program.feeds.spend(caller.span, characters=weight)
+            if weight := sum([weights[token] for token in line.tokens if token in weights]):
+                program.feeds.spend(caller.span, characters=weight)
             yield line.expanded(caller, arguments)
 
     return _entered(program, caller, lines(), private=True)
@@ -163,15 +163,11 @@ def _entered(
     program.names.leave(caller)
 
 
-def _stray(parser: Parser, opener: str) -> None:
-    raise stray(parser.head(), opener)
-
-
 DIRECTIVES: dict[str, Directive] = {
-    **dict.fromkeys(_MACRO, define_macro),
-    **dict.fromkeys(_REPEAT, repeat),
-    **dict.fromkeys(_END_MACRO, partial(_stray, opener=".macro")),
-    **dict.fromkeys(_END_REPEAT, partial(_stray, opener=".repeat")),
+    **dict.fromkeys(MACRO, define_macro),
+    **dict.fromkeys(REPEAT, repeat),
+    **strays(END_MACRO, ".macro"),
+    **strays(END_REPEAT, ".repeat"),
     ".include": include,
     ".local": local,
 }

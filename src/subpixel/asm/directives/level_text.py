@@ -125,7 +125,7 @@ def _take_text(parser: Parser, ender: str) -> LevelText:
         return LevelText(parser.line.path, rows, parser.head())
     path = program.sources.find(parser.text("the name of a file"), span)
     parser.finish()
-    source = program.sources.text(path, span)
+    source = program.text_of(path, span)
     return LevelText(source.path, dict(enumerate(source.rows, 1)), parser.statement())
 
 

@@ -1,7 +1,7 @@
 """`.level`: a level's text, packed into columns, with a byte for every cell."""
 
+from subpixel.asm.directives.blocks import strays
 from subpixel.asm.directives.level_text import Packer, pack
-from subpixel.asm.feeds import stray
 from subpixel.asm.parser import Directive, Parser
 from subpixel.levelfile import Cell, Level
 
@@ -27,8 +27,4 @@ def _block_at(level: Level, cell: Cell) -> str:
     return level.backdrop_at(*cell).constant if name == "SKY" else name
 
 
-def _stray(parser: Parser) -> None:
-    raise stray(parser.head(), ".level")
-
-
-DIRECTIVES: dict[str, Directive] = {".level": level, ".endlevel": _stray}
+DIRECTIVES: dict[str, Directive] = {".level": level, **strays([".endlevel"], ".level")}

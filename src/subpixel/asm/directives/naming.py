@@ -1,7 +1,7 @@
 """Constants, counters and scopes."""
 
+from subpixel.asm.directives.blocks import stray
 from subpixel.asm.expressions import Expression, Failed
-from subpixel.asm.feeds import stray
 from subpixel.asm.lines import END, Span
 from subpixel.asm.parser import Directive, Parser
 from subpixel.asm.report import SourceError

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from functools import partial
 
 from subpixel.asm import limits
+from subpixel.asm.directives.blocks import stray
 from subpixel.asm.expressions import Operand
-from subpixel.asm.feeds import stray
 from subpixel.asm.header import NUMBER_SETTINGS, WORD_SETTINGS
 from subpixel.asm.items import LAST_ADDRESS, Base, Org, Values
 from subpixel.asm.lines import END

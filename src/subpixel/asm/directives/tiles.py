@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from subpixel.asm.diagnostics import counted
-from subpixel.asm.feeds import stray
+from subpixel.asm.directives.blocks import strays
 from subpixel.asm.items import Bytes
 from subpixel.asm.lines import END, Line
 from subpixel.asm.parser import Directive, Parser
@@ -58,12 +58,8 @@ def _row_error(line: Line, row: str, width: int, colours: dict[str, int]) -> Sou
     return None
 
 
-def _stray(parser: Parser) -> None:
-    raise stray(parser.head(), ".tiles")
-
-
 DIRECTIVES: dict[str, Directive] = {
     ".tiles": tiles,
     ".tile": tiles,
-    **dict.fromkeys(_CLOSERS, _stray),
+    **strays(_CLOSERS, ".tiles"),
 }
