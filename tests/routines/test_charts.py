@@ -163,7 +163,7 @@ def test_the_command_writes_each_kind(cli, tmp_path):
     (tmp_path / "a.s").write_text("lda lives\nbne +\ninx\n+")
     for name in ("a.svg", "a.PNG", "a.dot"):
         outcome = cli("routine", "chart", "a.s", "-o", name)
-        assert outcome.status == 0 and outcome.err.endswith("lives at $10.\n")
+        assert outcome.status == 0 and outcome.err.endswith(f"lives at $10.\nWrote {name}\n")
     assert Image.open(tmp_path / "a.PNG").height > 300
     assert (tmp_path / "a.svg").read_text() == cli("routine", "chart", "a.s").out
     assert (tmp_path / "a.dot").read_text().startswith("digraph")

@@ -1,6 +1,6 @@
 """`subpixel routine`."""
 
-import json as json_module
+import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,13 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from subpixel.cli.options import parse_defines
+from subpixel.cli.options import DefinesOption, parse_defines
 from subpixel.cli.output import show
 from subpixel.cli.progress import progress_bar
 from subpixel.errors import InputError
 
 if TYPE_CHECKING:
+    from subpixel.files import Content
     from subpixel.routines import Diff, Routine, Table
+
+_STDOUT = Path("-")
 
 routine = typer.Typer(
     help="""Draw a routine, tabulate it, or show how two differ.
@@ -44,16 +47,18 @@ Tables = Annotated[
     list[str] | None,
     typer.Option("--table", metavar="NAME=BYTES", help="What a lookup table holds: steps=1,2,4."),
 ]
-Defines = Annotated[
-    list[str] | None, typer.Option("--define", "-D", metavar="NAME=VALUE", help="A constant.")
-]
 Cpu = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="6502, 65816, 65816,a16,i16 or 65816,emulation."),
 ]
 Sample = Annotated[int | None, typer.Option(metavar="N", help="Try just so many, at random.")]
 Seed = Annotated[int, typer.Option(metavar="N", min=0, help="Another seed draws another sample.")]
-Cycles = Annotated[int, typer.Option(metavar="N", min=1, max=10**9, help="How long it may run.")]
+Cycles = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N", min=1, max=10**9, help="Let it run for so long before it is stopped."
+    ),
+]
 Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Write every row. - is stdout.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of the text.")]
 
@@ -74,9 +79,9 @@ def chart(
     ] = None,
     raw: Annotated[bool, typer.Option("--raw", help="Show the instructions themselves.")] = False,
     tables: Tables = None,
-    define: Defines = None,
+    define: DefinesOption = None,
     cpu: Cpu = None,
-    cycles: Cycles = 100_000,
+    cycles: Cycles = None,
 ) -> None:
     """Draw the flow chart. With --in, branches that no input takes are marked.
 
@@ -97,11 +102,15 @@ def chart(
             path=path or (),
             tables=tables or (),
             raw=raw,
-            cycles=cycles,
+            cycles=cycles or routines.DEFAULT_CYCLES,
             progress=progress,
         )
-    drawn.save(output) if output else show([drawn.svg()])
+    if output:
+        drawn.save(output)
+    else:
+        show([drawn.svg()])
     _remark(loaded.remarks)
+    _name_written([output] if output else [])
 
 
 @routine.command()
@@ -110,13 +119,13 @@ def table(
     inputs: Inputs = None,
     outputs: Outputs = None,
     tables: Tables = None,
-    define: Defines = None,
+    define: DefinesOption = None,
     cpu: Cpu = None,
     sample: Sample = None,
     seed: Seed = 0,
-    cycles: Cycles = 100_000,
+    cycles: Cycles = None,
     csv: Csv = None,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Run it on every combination of the inputs, and fold the results into rules.
 
@@ -137,10 +146,10 @@ def table(
             tables=tables or (),
             sample=sample,
             seed=seed,
-            cycles=cycles,
+            cycles=cycles or routines.DEFAULT_CYCLES,
             progress=progress,
         )
-    _report(found, csv, json)
+    _report(found, csv, as_json, {})
 
 
 @routine.command()
@@ -156,13 +165,13 @@ def diff(
         ),
     ] = None,
     tables: Tables = None,
-    define: Defines = None,
+    define: DefinesOption = None,
     cpu: Cpu = None,
     sample: Sample = None,
     seed: Seed = 0,
-    cycles: Cycles = 100_000,
+    cycles: Cycles = None,
     csv: Csv = None,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Run two routines on the same inputs. Exit status 0 if they are the same, and 1 if not.
 
@@ -174,6 +183,10 @@ def diff(
     """
     from subpixel import routines
 
+    if page:
+        from subpixel.pages.diff_page import check_page_name, diff_page
+
+        check_page_name(page)
     loaded = _loaded([one, other], cpu, define, [csv, page])
     with _endings_reported(), progress_bar() as progress:
         found = routines.diff(
@@ -184,21 +197,19 @@ def diff(
             tables=tables or (),
             sample=sample,
             seed=seed,
-            cycles=cycles,
+            cycles=cycles or routines.DEFAULT_CYCLES,
             progress=progress,
         )
-    if page:
-        from subpixel.pages import report_diff
-
-        report_diff(found, page)
-    _report(found, csv, json)
-    if not (found.same or page or json):
+    _report(found, csv, as_json, {page: diff_page(found)} if page else {})
+    if not (found.same or page or as_json):
         _remark(["To see both paths on the charts, add -o diff.html."])
     raise typer.Exit(0 if found.same else 1)
 
 
 @routine.command("list")
-def listing(target: Target, define: Defines = None, cpu: Cpu = None) -> None:
+def listing(
+    target: Target, define: DefinesOption = None, cpu: Cpu = None, as_json: Json = False
+) -> None:
     """Disassemble it. On the 65816 this follows REP and SEP.
 
     \b
@@ -208,8 +219,11 @@ def listing(target: Target, define: Defines = None, cpu: Cpu = None) -> None:
     from subpixel import routines
 
     [loaded] = _loaded([target], cpu, define, [])
-    show([routines.listing(loaded)])
-    _remark(loaded.remarks)
+    if as_json:
+        show(_json_lines(routines.listing_json(loaded)))
+    else:
+        show([routines.listing(loaded)])
+        _remark(loaded.remarks)
 
 
 def _loaded(
@@ -217,7 +231,7 @@ def _loaded(
 ) -> list["Routine"]:
     from subpixel.files import check_outputs
     from subpixel.routines.inputs import SIDES
-    from subpixel.routines.loading import load, split_target
+    from subpixel.routines.loading import load
 
     def sides(text: str) -> list[str]:
         parts = SIDES.split(text)
@@ -225,10 +239,8 @@ def _loaded(
             raise InputError(f"{text!r} has too many parts", mend="Give one for each routine.")
         return parts * (len(targets) // len(parts))
 
-    files = [split_target(each)[0] for each in targets]
-    check_outputs([each for each in outputs if each != Path("-")], inputs=files)
     defines = {name: sides(value) for name, value in parse_defines(define).items()}
-    return [
+    loaded = [
         load(
             target,
             cpu=own or None,
@@ -236,17 +248,33 @@ def _loaded(
         )
         for n, (target, own) in enumerate(zip(targets, sides(cpu or ""), strict=True))
     ]
+    files = (file for each in loaded for file in each.files)
+    check_outputs([each for each in outputs if each != _STDOUT], inputs=files)
+    return loaded
 
 
-def _report(found: "Table | Diff", csv: Path | None, json: bool) -> None:
+def _report(
+    found: "Table | Diff", csv: Path | None, as_json: bool, files: dict[Path, "Content"]
+) -> None:
     from subpixel.files import write_files
 
-    if csv == Path("-"):
+    if csv and csv != _STDOUT:
+        files = {**files, csv: found.csv_lines()}
+    write_files(files)
+    if csv == _STDOUT:
         show(found.csv_lines())
-        return _remark(found.remarks)
-    if csv:
-        write_files({csv: found.csv_lines()})
-    return show([json_module.dumps(found.to_json(), indent=2), "\n"] if json else found.lines())
+        _remark(found.remarks)
+    else:
+        show(_json_lines(found.to_json()) if as_json else found.lines())
+    _name_written(files)
+
+
+def _json_lines(data: object) -> list[str]:
+    return [json.dumps(data, indent=2), "\n"]
+
+
+def _name_written(paths: Iterable[Path]) -> None:
+    _remark(f"Wrote {path}" for path in paths)
 
 
 def _remark(remarks: Iterable[str]) -> None:

@@ -10,9 +10,17 @@ from subpixel.pages.html import render
 from subpixel.routines import Diff
 
 
-def report_diff(found: Diff, path: StrPath) -> None:
-    """Write one HTML file, which needs nothing beside it."""
+def check_page_name(path: StrPath) -> None:
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise InputError("would be a page", path=path, mend="End its name in .html.")
+
+
+def report_diff(found: Diff, path: StrPath) -> None:
+    """Write one HTML file, which needs nothing beside it."""
+    check_page_name(path)
+    write_files({Path(path): diff_page(found)})
+
+
+def diff_page(found: Diff) -> str:
     charts = [[Markup(chart.svg()) for chart in found.charts(each)] for each in found.differences]
-    write_files({Path(path): render("diff.html", found=found, charts=charts)})
+    return render("diff.html", found=found, charts=charts)

@@ -6,13 +6,14 @@ which, and `outcomes` and `rules` fold the results for `table` and `diff`. `char
 
 from subpixel.routines.charts import Chart, chart
 from subpixel.routines.diff import Diff, diff
-from subpixel.routines.flow import listing
+from subpixel.routines.flow import listing, listing_json
 from subpixel.routines.loading import load, load_text
 from subpixel.routines.routine import Routine
 from subpixel.routines.table import Table, table
-from subpixel.routines.trial import EndlessError
+from subpixel.routines.trial import DEFAULT_CYCLES, EndlessError
 
 __all__ = [
+    "DEFAULT_CYCLES",
     "Chart",
     "Diff",
     "EndlessError",
@@ -21,6 +22,7 @@ __all__ = [
     "chart",
     "diff",
     "listing",
+    "listing_json",
     "load",
     "load_text",
     "table",

@@ -6,17 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from subpixel.asm.diagnostics import counted
 from subpixel.console.playback import Progress
 from subpixel.errors import InputError
 from subpixel.routines.charts import Chart, drawn
-from subpixel.routines.findings import Findings, Rule, listed, spell_result
+from subpixel.routines.cpu.lanes import PATHS
+from subpixel.routines.findings import Findings, Rule, listed, remark_lines, spell_result
 from subpixel.routines.outcomes import Result, sort_rows
 from subpixel.routines.routine import Routine
 from subpixel.routines.rules import ANY, Rows
 from subpixel.routines.space import Column
 from subpixel.routines.trial import DEFAULT_CYCLES
 
-_PATHS = 1_000_003
 _MOST_NAMED = 12
 
 
@@ -56,10 +57,8 @@ class Diff:
 
     @property
     def verdict(self) -> str:
-        both, inputs = (
-            " and ".join(self.names),
-            f"{self.size:,} {'sampled ' * self.is_sampled}input{'s' * (self.size > 1)}",
-        )
+        both = " and ".join(self.names)
+        inputs = counted(self.size, "sampled input" if self.is_sampled else "input")
         return (
             f"{both} are the same on all {inputs}."
             if self.same
@@ -80,14 +79,14 @@ class Diff:
     def lines(self) -> Iterator[str]:
         yield f"{self.verdict}\n"
         for number, each in enumerate(self.differences, 1):
-            yield f"\n{number}. {each.when}: {each.count:,} input{'s' * (each.count > 1)}\n"
+            yield f"\n{number}. {each.when}: {counted(each.count, 'input')}\n"
             yield f"   {self.spell(each.results)}\n"
             if each.example_in_words != each.when:
                 more = f": {self.spell(each.example_results)}" * (
                     each.example_results != each.results
                 )
                 yield f"   For example {each.example_in_words}{more}\n"
-        yield from (f"{chr(10) * (n == 0)}{remark}\n" for n, remark in enumerate(self.remarks))
+        yield from remark_lines(self.remarks)
 
     def columns(self) -> dict[str, Column]:
         """As a table's, for the inputs that differ. Outputs start `first_` or `second_`."""
@@ -138,12 +137,14 @@ def diff(
     if not found.outputs:
         raise InputError("neither routine changes anything to compare", mend="Name it with --out.")
     space, (first, second) = found.space, found.measured
-    differs = np.any([a.values != b.values for a, b in zip(first, second, strict=True)], axis=0)
+    differs = np.zeros(space.size, bool)
+    for ours, theirs in zip(first, second, strict=True):
+        differs |= ours.values != theirs.values
     rules: list[Rule] = []
     if differs.any():
         if progress:
             progress("Sorting the differences", 0, 0)
-        paths = found.trials[0].paths * np.int64(_PATHS) + found.trials[1].paths
+        paths = found.trials[0].paths * np.int64(PATHS) + found.trials[1].paths
         rules = found.rules(
             sort_rows(space, [*first, *second], paths, np.flatnonzero(differs)), differs
         )

@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 
 from subpixel.console.playback import Progress
-from subpixel.routines.cpu.lanes import Cell
+from subpixel.routines.cpu.lanes import CALL
 from subpixel.routines.inputs import (
     Output,
-    Spot,
     cell_name,
     parse_inputs,
     parse_outputs,
     parse_tables,
 )
 from subpixel.routines.outcomes import Measured, Outcomes, Result
+from subpixel.routines.outputs import measure, outputs_of
 from subpixel.routines.routine import Routine
 from subpixel.routines.rules import Rows, covers
 from subpixel.routines.space import Column, Space
@@ -81,17 +81,14 @@ class Findings:
         for side, routine in enumerate(routines):
             wanted = {cell for each in asked for cell in each.spots[side].cells} if asked else None
             trials.append(Trial(routine, space, side, contents[side], cycles).run(wanted, progress))
-        chosen = asked or _as_wide_as_given(_all_written(trials), trials) or _all_changed(trials)
-        measured = [[_measured(each, trial, trials) for each in chosen] for trial in trials]
-        ways = [
-            [trial.ways_out[n] for n in np.flatnonzero(np.bincount(trial.exits))]
-            for trial in trials
-        ]
+        chosen = asked or outputs_of(trials)
+        measured = [[measure(each, trial, trials) for each in chosen] for trial in trials]
+        ways = [[trial.ways_out[n] for n in np.unique(trial.exits)] for trial in trials]
         if len(exits := list(dict.fromkeys(way for own in ways for way in own))) == 1:
             return cls(space, trials, chosen, measured, [])
         for trial, own in zip(trials, measured, strict=True):
             numbers = np.array([exits.index(way) if way in exits else 0 for way in trial.ways_out])
-            own.append(Measured(numbers[trial.exits], 8))
+            own.append(Measured(numbers.astype(np.int32)[trial.exits], 8))
         words = [f"going to {way}" if way else "returning" for way in exits]
         return cls(space, trials, [*chosen, Output(EXIT, ())], measured, words)
 
@@ -101,7 +98,7 @@ class Findings:
         if rows is not None:
             labels = np.full(self.space.size, len(outcomes.results), np.uint8)
             labels[rows] = outcomes.labels
-        counts = np.bincount(outcomes.labels)
+        counts = np.array([np.count_nonzero(labels == n) for n in range(len(outcomes.results))])
         commonest, rules = int(counts.argmax()), list[Rule]()
         for label in sorted(range(len(counts)), key=lambda each: (each == commonest, counts[each])):
             own, results = labels == label, self._worded(outcomes.results[label])
@@ -134,7 +131,9 @@ class Findings:
             ]:
                 more = f" and {len(others) - 12:,} more" if len(others) > 12 else ""
                 yield f"{routine.name} also writes {', '.join(others[:12])}{more}."
-            if calls := sorted(each[5:] for each in trial.written if isinstance(each, str)):
+            if calls := sorted(
+                each.removeprefix(CALL) for each in trial.written if isinstance(each, str)
+            ):
                 undefined = f"{routine.name} calls {', '.join(calls)}, which it does not define"
                 yield f"{undefined}. That is taken to change nothing."
             yield from routine.remarks
@@ -211,87 +210,9 @@ def spell_result(result: Result) -> str:
     return "unchanged" if result is None else str(result)
 
 
-def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """In a row that has too few cells, the first spreads over those that are missing."""
-    count = max(map(len, rows))
-    widths = [
-        max(
-            len(row[n - count])
-            for row in rows
-            if len(row) >= count - n + (n > 0 and len(row) < count)
-        )
-        for n in range(count)
-    ]
-    for row in rows:
-        spread = count - len(row) + 1
-        short = len(row[0]) - sum(widths[:spread]) - 2 * (spread - 1)
-        widths[spread - 1] += max(short, 0)
-    for row in rows:
-        spread = count - len(row) + 1
-        own = [sum(widths[:spread]) + 2 * (spread - 1), *widths[spread:]]
-        yield "  ".join(map(str.ljust, row, own)).rstrip() + "\n"
-
-
-def _all_written(trials: Sequence[Trial]) -> list[Output]:
-    """What two routines write goes together if it has the same name."""
-    by_name: dict[str, list[Cell | None]] = {}
-    for trial in trials:
-        for cell in sorted(trial.written, key=lambda each: (isinstance(each, str), each)):
-            by_name.setdefault(cell_name(cell, trial.routine), [None] * len(trials))[trial.side] = (
-                cell
-            )
-
-    def spot(name: str, cell: Cell | None, routine: Routine) -> Spot:
-        cell = (
-            routine.symbols.get(name, f"call {name[9:]}" if name.startswith("calls to ") else None)
-            if cell is None
-            else cell
-        )
-        return Spot(() if cell is None else (cell,), 8)
-
-    return [
-        Output(
-            name,
-            tuple(
-                spot(name, cell, trial.routine) for cell, trial in zip(cells, trials, strict=True)
-            ),
-        )
-        for name, cells in by_name.items()
-    ]
-
-
-def _as_wide_as_given(written: list[Output], trials: Sequence[Trial]) -> list[Output]:
-    """The bytes of what was declared as `score/16` are one output."""
-    wide = [
-        Output(cell_name(each.spots[0].cells[0], trials[0].routine), each.spots)
-        for each in trials[0].space.inputs
-        if all(len(spot.cells) > 1 for spot in each.spots)
-    ]
-
-    def holder(byte: Output) -> Output:
-        for each in wide:
-            if all({*a.cells} <= {*b.cells} for a, b in zip(byte.spots, each.spots, strict=True)):
-                return each
-        return byte
-
-    return list({each.name: each for each in map(holder, written)}.values())
-
-
-def _all_changed(trials: Sequence[Trial]) -> list[Output]:
-    spots = {spot.cells[0]: spot for trial in trials for spot in trial.changed_registers()}
-    return [
-        Output(str(name).upper(), (spot,) * len(trials)) for name, spot in sorted(spots.items())
-    ]
-
-
-def _measured(output: Output, trial: Trial, trials: Sequence[Trial]) -> Measured:
-    """A routine that has no such place leaves it as the other was given it."""
-    spot = output.spots[trial.side]
-    bits = spot.bits if trial.routine.cpu.is_65816 or spot.cells[:1] not in (("x",), ("y",)) else 8
-    if spot.cells:
-        return Measured(trial.values(spot), bits)
-    other = next(each for each in trials if output.spots[each.side].cells)
-    return Measured(other.values(output.spots[other.side], at_the_start=True), bits)
+def remark_lines(remarks: Sequence[str]) -> Iterator[str]:
+    """After a blank line, if there are any."""
+    yield from (f"{line}\n" for line in (["", *remarks] if remarks else []))
 
 
 def _csv(rows: Iterable[Iterable[Any]]) -> str:

@@ -1,7 +1,7 @@
 """The disassembler: a routine's instructions, found by following it and its `rep` and `sep`."""
 
 from collections.abc import Container
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from subpixel.errors import InputError
 from subpixel.isa import Mode, Opcode, Width
@@ -154,8 +154,7 @@ def listing(routine: Routine) -> str:
     for step in disassemble(routine).values():
         lines += [""] * (bool(lines) and step.address != expected)
         lines += [f"{routine.names[step.address]}:"] if step.address in routine.names else []
-        code = routine.image[step.address : step.address + step.size].astype("u1").tobytes()
-        shown = "" if step.note.missing else code.hex(" ").upper()
+        shown = _bytes_of(routine, step).hex(" ").upper()
         remark = f"{spell_address(step.address)[1:]}  {shown:<11}  {step.note.comment}"
         text = spell(routine, step)
         if step.size < step.opcode.size_with(assumed.wide):
@@ -164,3 +163,24 @@ def listing(routine: Routine) -> str:
         assumed = assumed.after(step) if step.opcode.mnemonic in ("rep", "sep") else assumed
         expected = step.after
     return "\n".join(lines) + "\n"
+
+
+def listing_json(routine: Routine) -> dict[str, Any]:
+    """The same instructions as `listing`, as data."""
+    rows = [
+        {
+            "address": step.address,
+            "label": routine.names.get(step.address),
+            "text": spell(routine, step),
+            "bytes": list(_bytes_of(routine, step)),
+            "comment": step.note.comment,
+        }
+        for step in disassemble(routine).values()
+    ]
+    return {"format": 1, "routine": routine.name, "instructions": rows, "remarks": routine.remarks}
+
+
+def _bytes_of(routine: Routine, step: Step) -> bytes:
+    """None at all for a jump to a label that is never defined."""
+    cells = routine.image[code_span(step.address)[: 0 if step.note.missing else step.size]]
+    return cells.astype("u1").tobytes()

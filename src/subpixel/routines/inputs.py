@@ -8,7 +8,7 @@ from typing import NamedTuple
 from subpixel.asm.literals import number_in
 from subpixel.errors import InputError
 from subpixel.isa import Width
-from subpixel.routines.cpu.lanes import Cell
+from subpixel.routines.cpu.lanes import CALL, Cell
 from subpixel.routines.cpu.memory import canonical
 from subpixel.routines.routine import Routine
 from subpixel.spelling import did_you_mean
@@ -21,6 +21,7 @@ _PLACE = re.compile(
 )
 SIDES = re.compile(r"(?<!:):(?!:)")
 _MOST_LISTED = 65_536
+_LONGEST_TABLE = 65_536  # bytes
 
 
 class Spot(NamedTuple):
@@ -90,15 +91,23 @@ def table_cells(name: str, spot: Spot, values: Sequence[int]) -> dict[Cell, int]
     if not isinstance(start := spot.cells[0], int):
         raise InputError(f"{name} is a register, so it cannot be a table", mend="Name a variable.")
     _check_fit(name, values, spot.bits)
+    _check_table_size(name, spot, values)
     data = b"".join((each % (1 << spot.bits)).to_bytes(spot.bits // 8, "little") for each in values)
     return dict(enumerate(data, start))
+
+
+def _check_table_size(name: str, spot: Spot, values: Sequence[int]) -> None:
+    if len(values) * spot.bits // 8 > _LONGEST_TABLE:
+        raise InputError(f"{name} has over {_LONGEST_TABLE:,} bytes", mend="Give fewer values.")
 
 
 def cell_name(cell: Cell, routine: Routine) -> str:
     if isinstance(cell, int):
         return routine.name_of(cell)
     return (
-        f"calls to {cell[5:]}" if cell.startswith("call ") else FLAG_NAMES.get(cell, cell.upper())
+        f"calls to {cell.removeprefix(CALL)}"
+        if cell.startswith(CALL)
+        else FLAG_NAMES.get(cell, cell.upper())
     )
 
 
@@ -119,6 +128,8 @@ def _inputs(text: str, routines: Sequence[Routine]) -> Iterator[Input]:
         )
         _check_fit(name, values or (), bits)
         for spot, _ in present:
+            if spot.picker:
+                _check_table_size(name, spot, values or whole)
             if spot.picker and len(values or whole) * spot.bits // 8 > 1 << spot.picker.bits:
                 raise InputError(
                     f"{name} has more entries than its index can reach", mend="Give fewer values."
@@ -230,12 +241,12 @@ def _values(text: str, routines: Sequence[Routine]) -> tuple[Sequence[int], dict
 
 def _number(text: str, routines: Sequence[Routine]) -> int:
     for routine in routines:
-        if text in routine.symbols:
+        if text in routine.symbols and not abs(routine.symbols[text]) >> 32:
             return routine.symbols[text]
     value = number_in(text.removeprefix("-")) if text.strip("-") else None
     if value is None or value >> 32:
         mend = "Write 0..7, 1,2,4, cherry:0,star:1, or the name of a constant."
-        raise InputError(f"{text!r} is not a value", mend=mend)
+        raise InputError(f"{text!r} is not a value of up to 32 bits", mend=mend)
     return -value if text.startswith("-") else value
 
 

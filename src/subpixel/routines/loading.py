@@ -3,20 +3,19 @@
 import os
 import re
 import sys
-from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from subpixel.asm import AssemblyError, limits
 from subpixel.asm.directives.processors import FOR_THE_65816
+from subpixel.asm.reader import Defines
 from subpixel.errors import InputError
-from subpixel.files import StrPath, decode_text, read_text
+from subpixel.files import StrPath, decode_text, read_text, too_large
 from subpixel.routines.pasting import tidied
 from subpixel.routines.routine import Cpu, Routine
 from subpixel.routines.sources import Source
 
-Defines = Mapping[str, int | str]
-
-_ROMS = (".nes", ".sfc", ".smc", ".bin")
+_ROMS = (".nes", ".sfc", ".smc", ".bin", ".zip")
 _PLACE = re.compile(r"(?P<file>.+?\.\w+|-):(?P<place>[^/\\]+)")
 
 
@@ -31,10 +30,10 @@ def load(target: StrPath, *, cpu: str | None = None, defines: Defines | None = N
 
         return from_rom(Path(file), place, cpu)
     if file == "-":
-        text = decode_text(sys.stdin.buffer.read(limits.SOURCE_BYTES + 1), "snippet")
-        return load_text(text, place, cpu=cpu, defines=defines)
+        return load_text(_pasted(), place, cpu=cpu, defines=defines)
     text = read_text(file, limit=limits.SOURCE_BYTES)
-    return load_text(text, place, name=file, cpu=cpu, defines=defines)
+    routine = load_text(text, place, name=file, cpu=cpu, defines=defines)
+    return replace(routine, files=(Path(file), *routine.files))
 
 
 def load_text(
@@ -61,7 +60,14 @@ def load_text(
     return source.routine(label)
 
 
+def _pasted() -> str:
+    data = sys.stdin.buffer.read(limits.SOURCE_BYTES + 1)
+    if len(data) > limits.SOURCE_BYTES:
+        raise too_large("snippet", limits.SOURCE_BYTES)
+    return decode_text(data, "snippet")
+
+
 def split_target(target: StrPath) -> tuple[str, str | None]:
     text = os.fspath(target)
-    match = None if Path(text).exists() else _PLACE.fullmatch(text)
+    match = None if os.path.exists(text) else _PLACE.fullmatch(text)  # noqa: PTH110
     return (match["file"], match["place"]) if match else (text, None)

@@ -14,6 +14,7 @@ MOST_OUTCOMES = 24
 
 _FEW_ENOUGH = 8
 _FIRST_LOOK = 64
+_ROWS_AT_ONCE = 2**16
 _MOST_IN_A_FORMULA = 6
 _DIVISORS = (*range(2, 17), 32, 64, 100, 128, 256)
 _SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
@@ -88,14 +89,15 @@ class _Fitter:
         results: dict[tuple[Result, ...], int] = {}
         numbers, is_exact = [], True
         for each in range(int(classes.max()) + 1):
-            found = [self._result(output, self.rows[classes == each]) for output in self._outputs]
+            rows = self.rows[classes == each]
+            found = [self._result(output, rows) for output in self._outputs]
             is_exact &= all(exact for _, exact in found)
             numbers.append(results.setdefault(tuple(result for result, _ in found), len(results)))
         return Outcomes(np.array(numbers, np.uint8)[classes], list(results), is_exact)
 
     def _result(self, output: Measured, rows: Column) -> tuple[Result, bool]:
-        values = output.values[rows]
-        least, most = int(values.min()), int(values.max())
+        ends = [(int(v.min()), int(v.max())) for v in map(output.values.take, _pieces(rows))]
+        least, most = min(low for low, _ in ends), max(high for _, high in ends)
         if least == most:
             return None if least == UNCHANGED else least, True
         if least == UNCHANGED:
@@ -110,8 +112,7 @@ class _Fitter:
     def _offset(self, formula: Formula, output: Measured, rows: Column) -> int | None:
         """What must be added to the formula to give the output, if that is the same in all rows."""
         offset = None
-        for start in range(0, len(rows), 2**20):
-            part = rows[start : start + 2**20]
+        for part in _pieces(rows):
             made, *terms = (
                 self._columns[each][part].astype(np.int64) if isinstance(each, str) else each
                 for each in formula[::2]
@@ -125,6 +126,10 @@ class _Fitter:
             if (gaps != offset).any():
                 return None
         return offset
+
+
+def _pieces(rows: Column) -> Iterator[Column]:
+    return (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
 
 
 def _formulas(space: Space, bits: int) -> Iterator[Formula]:

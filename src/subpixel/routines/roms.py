@@ -23,23 +23,32 @@ _RAM_BANKS = (0x7E, 0x7F)
 
 def from_rom(path: Path, place: str | None, cpu_name: str | None) -> Routine:
     kind = path.suffix.lower()
-    cpu = Cpu.parse(cpu_name or ("65816" if kind in (".sfc", ".smc") else "6502"))
-    if place is None and kind != ".bin":
+    is_nes, is_bare = kind in (".nes", ".zip"), kind == ".bin"
+    cpu = Cpu.parse(cpu_name or ("6502" if is_nes or is_bare else "65816"))
+    if place is None and not is_bare:
         mend = f"Add the routine's address, with no $ for the shell to eat: {path.name}:C123."
         raise InputError("is a whole cartridge", path=path, mend=mend)
-    image, names = blank_image(cpu), REGISTERS if kind == ".nes" else {}
-    if kind == ".nes":
-        entry = _map_nes(Cartridge.open(path), place or "", image)
+    image, names, title = blank_image(cpu), REGISTERS if is_nes else {}, path.name
+    if is_nes:
+        cartridge = Cartridge.open(path)
+        entry, title = _map_nes(cartridge, place or "", image), Path(cartridge.name).name
     else:
         data, entry = read_bytes(path, limit=MAX_FILE_SIZE), _address(place or "8000", path)
-        store(image, ROM_START, data) if kind == ".bin" else _map_super_nes(data, image)
+        store(image, ROM_START, data) if is_bare else _map_super_nes(data, image)
     if entry >= len(image) or not image[entry]:
         mend = "Give an address that the CPU would use, and not an offset in the file."
         raise InputError(f"has nothing at {spell_address(entry)}", path=path, mend=mend)
-    name = f"{path.name}:{spell_address(entry)}"
-    symbols = {name: address for address, name in names.items()}
-    others = _called(image, entry) - {entry}
-    return Routine(name, cpu, entry, image, symbols, names, others=others, is_in_rom=kind != ".bin")
+    return Routine(
+        f"{title}:{spell_address(entry)}",
+        cpu,
+        entry,
+        image,
+        {name: address for address, name in names.items()},
+        names,
+        others=_called(image, entry) - {entry},
+        is_in_rom=not is_bare,
+        files=(path,),
+    )
 
 
 def _map_nes(cartridge: Cartridge, place: str, image: NDArray[np.uint16]) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -75,6 +76,8 @@ class Routine:
     """Labels that are never defined, by the addresses that stand for them."""
     given: Mapping[str, int] = field(default_factory=dict, repr=False)
     """The variables that were never defined, and the addresses that they were given."""
+    files: tuple[Path, ...] = field(default=(), repr=False, kw_only=True)
+    """Every file that it was read from."""
 
     def name_of(self, address: int) -> str:
         for back in range(_LONGEST_VARIABLE + 1):

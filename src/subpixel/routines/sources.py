@@ -1,9 +1,9 @@
 """The routines of a source, with its names and comments."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 from subpixel.asm.debugging import comment_of
+from subpixel.asm.reader import Defines
 from subpixel.asm.snippets import Statement, assemble_snippet
 from subpixel.errors import InputError
 from subpixel.files import StrPath
@@ -16,9 +16,7 @@ _MOST_LINES_ABOVE = 3
 
 
 class Source:
-    def __init__(
-        self, text: str, name: StrPath, cpu: Cpu, defines: Mapping[str, int | str]
-    ) -> None:
+    def __init__(self, text: str, name: StrPath, cpu: Cpu, defines: Defines) -> None:
         self._snippet = assemble_snippet(
             text, name=name, defines=defines, instructions=cpu.instructions, wide=cpu.wide
         )
@@ -70,6 +68,7 @@ class Source:
             ends={at + size for at, size in code.items()} - code.keys(),
             elsewhere={at: name for name, at in snippet.elsewhere.items()},
             given=snippet.variables,
+            files=assembly.files,
         )
 
     def _statement_at(self, label: str) -> Statement:

@@ -1,12 +1,12 @@
 """A routine's truth table, folded into rules."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from subpixel.asm.diagnostics import counted
 from subpixel.console.playback import Progress
-from subpixel.routines.findings import Findings, Rule, aligned, spell_result
+from subpixel.routines.findings import Findings, Rule, remark_lines, spell_result
 from subpixel.routines.outcomes import Result, sort_rows
 from subpixel.routines.routine import Routine
 from subpixel.routines.space import Column
@@ -53,11 +53,8 @@ class Table:
         marked = [
             [*row[:-after], "→" if n else "", *row[-after:]] for n, row in enumerate(self.cells())
         ]
-        yield from aligned(marked if self.inputs else self.cells())
-        yield from (
-            f"\n{remark}" if n == 0 else remark
-            for n, remark in enumerate(f"{each}\n" for each in self.remarks)
-        )
+        yield from _aligned(marked if self.inputs else self.cells())
+        yield from remark_lines(self.remarks)
 
     def columns(self) -> dict[str, Column]:
         """An array for each input, each output and the cycles, with an element for every row."""
@@ -140,3 +137,24 @@ def table(
         tuple(remarks),
         found,
     )
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """In a row that has too few cells, the first spreads over those that are missing."""
+    count = max(map(len, rows))
+    widths = [
+        max(
+            len(row[n - count])
+            for row in rows
+            if len(row) >= count - n + (n > 0 and len(row) < count)
+        )
+        for n in range(count)
+    ]
+    for row in rows:
+        spread = count - len(row) + 1
+        short = len(row[0]) - sum(widths[:spread]) - 2 * (spread - 1)
+        widths[spread - 1] += max(short, 0)
+    for row in rows:
+        spread = count - len(row) + 1
+        own = [sum(widths[:spread]) + 2 * (spread - 1), *widths[spread:]]
+        yield "  ".join(map(str.ljust, row, own)).rstrip() + "\n"

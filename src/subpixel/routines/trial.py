@@ -1,6 +1,6 @@
 """Running a routine on a whole space, and keeping what it leaves behind."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +9,11 @@ from subpixel.console.playback import Progress
 from subpixel.errors import InputError, SubpixelError
 from subpixel.isa import Width
 from subpixel.routines.cpu.jumps import LEFT
-from subpixel.routines.cpu.lanes import Cell, Lanes
+from subpixel.routines.cpu.lanes import CALL, Cell, Lanes
 from subpixel.routines.cpu.scheduler import STACK_TOP, Fault, FaultError, Scheduler
 from subpixel.routines.cpu.values import Unknown, Value
 from subpixel.routines.inputs import Spot, cell_name
-from subpixel.routines.routine import Routine, spell_address
+from subpixel.routines.routine import KNOWN, Routine, spell_address
 from subpixel.routines.space import Column, Space
 
 DEFAULT_CYCLES = 100_000
@@ -43,13 +43,13 @@ class Trial:
         size = self.space.size
         self.written: set[Cell] = set()
         self.cycles, self.paths = np.zeros(size, np.int32), np.zeros(size, np.int32)
-        self.exits = np.zeros(size, np.uint8)
         self._kept: dict[Cell, Column] = {}
         self._scheduler = Scheduler(self.routine, self.most_cycles)
-        for start in range(0, size, _LANES):
+        self.exits = np.zeros(size, np.min_scalar_type(len(self.ways_out)))
+        for rows in self._pieces():
+            start = rows.start
             if progress and size > _LANES:
                 progress(f"Running {self.routine.name}", start, size)
-            rows = slice(start, min(start + _LANES, size))
             try:
                 for lanes in self._scheduler.run(rows.stop - start, self._given(rows)):
                     self._keep(lanes, lanes.ids + start, wanted)
@@ -72,9 +72,7 @@ class Trial:
 
     def changed_registers(self) -> list[Spot]:
         """A has 16 bits if it began so, or if its high byte was set."""
-        given = self._given(slice(None))
-        kept = {name: self._kept[name] for name in _REGISTERS if name in self._kept}
-        changed = [name for name, column in kept.items() if np.any(column != given.get(name, -1))]
+        changed = [name for name in _REGISTERS if name in self._kept and self._has_changed(name)]
         spots = [Spot((name,), 16) for name in changed if name in "xy"]
         if "b" in changed or ("a" in changed and Width.A in self.routine.cpu.wide):
             return [Spot(("a", "b"), 16), *spots]
@@ -82,27 +80,42 @@ class Trial:
 
     def values(self, spot: Spot, *, at_the_start: bool = False) -> Column:
         """What is there at the end, in each row. It is `UNCHANGED` where nothing is known."""
-        given = self._given(slice(None), spot.cells)
-        whole, is_unset = (
-            np.zeros(self.space.size, np.int64),
-            np.full(self.space.size, not spot.cells),
+        values = np.empty(self.space.size, np.int64)
+        for rows in self._pieces():
+            values[rows] = self._values_in(rows, spot, {} if at_the_start else self._kept)
+        return values
+
+    def _pieces(self) -> Iterator[slice]:
+        """All the rows of every input at once would take much memory."""
+        size = self.space.size
+        return (slice(start, min(start + _LANES, size)) for start in range(0, size, _LANES))
+
+    def _has_changed(self, cell: Cell) -> bool:
+        return any(
+            np.any(self._kept[cell][rows] != self._given(rows).get(cell, -1))
+            for rows in self._pieces()
         )
-        is_written, unknown = np.zeros(self.space.size, bool), {}
+
+    def _values_in(self, rows: slice, spot: Spot, kept: Mapping[Cell, Column]) -> Column:
+        given, count = self._given(rows), rows.stop - rows.start
+        whole, is_unset = np.zeros(count, np.int64), np.full(count, not spot.cells)
+        is_written, unknown = np.zeros(count, bool), {}
         for number, cell in enumerate(spot.cells):
-            column = np.array(-1) if at_the_start else self._kept.get(cell, np.array(-1))
+            column = kept[cell][rows] if cell in kept else np.array(-1)
             is_written |= column >= 0
-            held = int(self.routine.image[cell]) - 0x100 if isinstance(cell, int) else -1
-            before = given.get(cell, 0 if str(cell).startswith("call ") else max(held, -1))
+            held = int(self.routine.image[cell]) - KNOWN if isinstance(cell, int) else -1
+            before = given.get(cell, 0 if str(cell).startswith(CALL) else max(held, -1))
             column = np.where(column < 0, before, column)
             unknown[cell] = column < 0
             is_unset |= unknown[cell]
             whole |= column.astype(np.int64) << 8 * number
-        for cell, rows in unknown.items():
-            if (rows := rows & is_written).any():
+        for cell, is_unknown in unknown.items():
+            if (is_partial := is_unknown & is_written).any():
+                row = self.space.spell(rows.start + int(is_partial.argmax()))
                 name = cell_name(cell, self.routine).replace(" ", "")
                 raise InputError(
                     f"{self.routine.name} sets only part of an output, and leaves {name} unknown"
-                    + f" for {self.space.spell(int(rows.argmax()))}" * bool(self.space.varied),
+                    + f" for {row}" * bool(self.space.varied),
                     mend="Declare all of the output with --in, or name a narrower one with --out.",
                 )
         if spot.signed:
@@ -110,9 +123,7 @@ class Trial:
         whole[is_unset] = UNCHANGED
         return whole
 
-    def _given(self, rows: slice, only: Collection[Cell] | None = None) -> dict[Cell, Value]:
-        if only is not None and self._given(slice(0, 1)).keys().isdisjoint(only):
-            return {}  # All the rows of every input could take much memory.
+    def _given(self, rows: slice) -> dict[Cell, Value]:
         return self.space.cells(self.side, rows, self.tables or {})
 
     def _keep(self, lanes: Lanes, rows: Column, wanted: Collection[Cell] | None) -> None:

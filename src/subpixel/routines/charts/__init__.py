@@ -1,7 +1,7 @@
 """A routine as a flow chart.
 
-`blocks` cuts it into boxes, `reading` finds words for each instruction from the `facts` known
-there, `script` keeps those worth saying, and `dot` writes them for Graphviz.
+`blocks` cuts it into boxes, and `meanings` finds words for each instruction from the `facts` that
+`reading` keeps. `script` picks those worth saying, and `dot` writes them for Graphviz.
 """
 
 import os

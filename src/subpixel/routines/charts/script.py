@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from subpixel.routines.charts.blocks import onward
 from subpixel.routines.charts.facts import State, for_the_next_block, met
+from subpixel.routines.charts.meanings import read_block
 from subpixel.routines.charts.reading import Reader, Said
 from subpixel.routines.charts.terms import assignment, combined
 from subpixel.routines.flow import Step, spell
@@ -49,7 +50,7 @@ def _read(routine: Routine, blocks: Mapping[int, list[Step]]) -> Reader:
     reader = Reader(routine)
     while waiting:
         waiting.remove(start := min(waiting))
-        state = for_the_next_block(reader.read(blocks[start], before[start]))
+        state = for_the_next_block(read_block(reader, blocks[start], before[start]))
         following = [each for each in onward(blocks[start][-1]) if each in blocks]
         if len(following) < 1 + blocks[start][-1].is_branch:
             reader.leave(state)
@@ -62,7 +63,7 @@ def _read(routine: Routine, blocks: Mapping[int, list[Step]]) -> Reader:
         reader.named.clear()
         reader.used.clear()
         for start, state in before.items():
-            reader.read(blocks[start], state)
+            read_block(reader, blocks[start], state)
     return reader
 
 

@@ -1,7 +1,7 @@
 """The instructions that go elsewhere: branches, jumps, calls and returns."""
 
 from subpixel.isa import Mode
-from subpixel.routines.cpu.lanes import Lanes
+from subpixel.routines.cpu.lanes import CALL, Lanes
 from subpixel.routines.cpu.memory import Place, on_stack
 from subpixel.routines.cpu.operations import Operations, is_taken
 from subpixel.routines.cpu.values import Unknown, Value, joined
@@ -18,7 +18,7 @@ def jump(operations: Operations, lanes: Lanes, step: Step, *, stack_top: int, wa
         lanes.pc = LEFT if _leaves(lanes, step, stack_top) else _returned(operations, lanes, step)
         lanes.cycles = lanes.cycles + (name == "rti" and not lanes.emulation)
     elif name in CALLS and step.note.missing:
-        count = f"call {step.note.missing}"
+        count = CALL + step.note.missing
         lanes.memory[count] = lanes.memory.get(count, 0) + 1
     elif step.opcode.mode is Mode.RELATIVE:
         taken = is_taken(lanes, step) if step.is_branch else True

@@ -10,7 +10,10 @@ from subpixel.isa import Width
 from subpixel.routines.cpu.values import PushedFlags, Unknown, Value
 
 Cell = int | str
-"""An address, a register's field in `Lanes`, or "call NAME" for a count of calls."""
+"""An address, a register's field in `Lanes`, or `CALL` and a name for a count of calls."""
+CALL = "call "
+PATHS = 1_000_003
+"""A hash of a path is below this."""
 
 FLAGS = {"n": 0x80, "v": 0x40, "decimal": 0x08, "masked": 0x04, "z": 0x02, "c": 0x01}
 SHARED = ("pc", "s", "direct", "bank", "widths", "emulation", "decimal")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from subpixel.routines.cpu.jumps import LEFT, jump
-from subpixel.routines.cpu.lanes import SHARED, Cell, Lanes, join
+from subpixel.routines.cpu.lanes import PATHS, SHARED, Cell, Lanes, join
 from subpixel.routines.cpu.memory import Memory, canonical
 from subpixel.routines.cpu.operations import Operations
 from subpixel.routines.cpu.values import DivergedError, UndeclaredError, Unknown, Value, uniform
@@ -18,7 +18,6 @@ STACK_TOP = 0x01FB
 
 _REGISTERS = ("a", "b", "x", "y", "n", "v", "z", "c")
 _STEPS_BETWEEN_LOOKS = 64
-_PATHS = 1_000_003
 _BEFORE_ALL = (-1, -1)
 
 
@@ -100,7 +99,7 @@ class Scheduler:
             for part in parts:
                 self.edges.add((address, part.pc))
                 if is_jump:
-                    part.path = (part.path * 31 + part.pc % _PATHS) % _PATHS
+                    part.path = (part.path * 31 + part.pc % PATHS) % PATHS
             lanes = parts[0]
             if len(parts) > 1 or self._has_ended(lanes) or (next_rank and lanes.rank >= next_rank):
                 break

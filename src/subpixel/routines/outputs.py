@@ -1,0 +1,67 @@
+"""Which places are a routine's outputs if nobody says, and what it left in them."""
+
+from collections.abc import Sequence
+
+from subpixel.routines.cpu.lanes import Cell
+from subpixel.routines.inputs import Output, Spot, cell_name
+from subpixel.routines.outcomes import Measured
+from subpixel.routines.trial import Trial
+
+
+def outputs_of(trials: Sequence[Trial]) -> list[Output]:
+    """All that is written or, if nothing is, the registers that change."""
+    return _as_wide_as_given(_all_written(trials), trials) or _all_changed(trials)
+
+
+def _all_written(trials: Sequence[Trial]) -> list[Output]:
+    """What two routines write goes together if it has the same name."""
+    by_name: dict[str, dict[int, Cell]] = {}
+    for trial in trials:
+        for cell in sorted(trial.written, key=lambda each: (isinstance(each, str), each)):
+            by_name.setdefault(cell_name(cell, trial.routine), {})[trial.side] = cell
+
+    def spot(name: str, cells: dict[int, Cell], trial: Trial) -> Spot:
+        """One that does not write it may still have a variable of that name, or make no calls."""
+        calls = next((each for each in cells.values() if isinstance(each, str)), None)
+        cell = cells.get(trial.side, trial.routine.symbols.get(name, calls))
+        is_nowhere = isinstance(cell, int) and not 0 <= cell < len(trial.routine.image)
+        return Spot(() if cell is None or is_nowhere else (cell,), 8)
+
+    return [
+        Output(name, tuple(spot(name, cells, trial) for trial in trials))
+        for name, cells in by_name.items()
+    ]
+
+
+def _as_wide_as_given(written: list[Output], trials: Sequence[Trial]) -> list[Output]:
+    """The bytes of what was declared as `score/16` are one output."""
+    wide = [
+        Output(cell_name(each.spots[0].cells[0], trials[0].routine), each.spots)
+        for each in trials[0].space.inputs
+        if all(len(spot.cells) > 1 for spot in each.spots)
+    ]
+
+    def holder(byte: Output) -> Output:
+        for each in wide:
+            if all({*a.cells} <= {*b.cells} for a, b in zip(byte.spots, each.spots, strict=True)):
+                return each
+        return byte
+
+    return list({each.name: each for each in map(holder, written)}.values())
+
+
+def _all_changed(trials: Sequence[Trial]) -> list[Output]:
+    spots = {spot.cells[0]: spot for trial in trials for spot in trial.changed_registers()}
+    return [
+        Output(str(name).upper(), (spot,) * len(trials)) for name, spot in sorted(spots.items())
+    ]
+
+
+def measure(output: Output, trial: Trial, trials: Sequence[Trial]) -> Measured:
+    """A routine that has no such place leaves it as the other was given it."""
+    spot = output.spots[trial.side]
+    bits = spot.bits if trial.routine.cpu.is_65816 or spot.cells[:1] not in (("x",), ("y",)) else 8
+    if spot.cells:
+        return Measured(trial.values(spot), bits)
+    other = next(each for each in trials if output.spots[each.side].cells)
+    return Measured(other.values(output.spots[other.side], at_the_start=True), bits)
