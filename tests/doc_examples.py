@@ -22,19 +22,23 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
 
 
+def commands_and_output(session):
+    """A `console` block as the script that was typed, and all that it printed."""
+    return "".join(_COMMAND.findall(session)), _COMMAND.sub("", session)
+
+
 def check_commands(page):
     if not shutil.which("sh"):
         pytest.skip("the examples are for a POSIX shell")
-    session = "".join(blocks(page, "console"))
+    commands, shown = commands_and_output("".join(blocks(page, "console")))
     script = f'subpixel() {{ {shlex.quote(sys.executable)} -m subpixel "$@"; }}\n'
     shell = subprocess.run(
-        ["sh", "-c", script + "".join(_COMMAND.findall(session))],
+        ["sh", "-c", script + commands],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
         env={**os.environ, "PYTHONPATH": str(Path(subpixel.__file__).parents[1])},
     )
-    shown = _COMMAND.sub("", session)
     assert shown and shell.stdout == shown, shell.stdout
 
 
