@@ -19,6 +19,10 @@ def test_formats_md():
     check_python("formats.md")
 
 
+def test_mappers_md():
+    check_python("mappers.md")
+
+
 def test_the_docstrings_of_watch():
     failed, tried = doctest.testmod(watch)
     assert tried and not failed
