@@ -20,6 +20,7 @@ def check_level(level: Level) -> Level:
     """The level with a whole legend and its options in their stored form, or an `InputError`."""
     with level.origin.blame(None):
         check_size(max(map(len, level.rows), default=0), level.height)
+        check_legend_size(len(level.legend))
         _check_rows(level)
         level = _with_whole_legend(level)
         variants = {_variant(name): _options(each) for name, each in level.variants.items()}
@@ -54,6 +55,13 @@ def check_size(columns: int, rows: int) -> None:
             f"the map is past the limit of {limits.COLUMNS:,} columns, {limits.ROWS} rows "
             f"or {limits.CELLS:,} cells",
             mend="Split it into areas, and join them with `link`.",
+        )
+
+
+def check_legend_size(characters: int) -> None:
+    if characters > limits.LEGEND:
+        raise InputError(
+            f"the legend has more than {limits.LEGEND:,} characters", mend="Remove some of them."
         )
 
 

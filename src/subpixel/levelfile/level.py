@@ -63,6 +63,8 @@ class Level:
     variants: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """Named sets of options, each of which can be laid over the others."""
     origin: Origin = field(default=Origin(), compare=False, repr=False)
+    comments: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """By where each stands, as `comments.py` names it. One may have several lines."""
 
     @property
     def width(self) -> int:

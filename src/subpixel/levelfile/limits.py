@@ -5,3 +5,5 @@ COLUMNS = 3000
 ROWS = 200
 CELLS = 100_000
 VARIANTS = 16
+LEGEND = 2000  # characters
+OPTIONS = 4000  # With those of the variants.

@@ -41,7 +41,7 @@ class Link(NamedTuple):
 
 
 def parse_cell(text: str) -> Cell:
-    if found := re.fullmatch(r"\s*([0-9]{1,6})\s*[,\s]\s*([0-9]{1,6})\s*", text):
+    if found := re.fullmatch(r"([0-9]{1,6})(?: ?, ?| )([0-9]{1,6})", " ".join(text.split())):
         return Cell(int(found[1]), int(found[2]))
     raise InputError(
         f"`{text}` is not a cell", mend="Write its column and its row, from 0, such as `2,10`."

@@ -9,7 +9,8 @@ from pathlib import Path
 from subpixel.errors import InputError
 from subpixel.files import StrPath, read_text
 from subpixel.levelfile import limits
-from subpixel.levelfile.checking import check_entry, check_level, check_size
+from subpixel.levelfile.checking import check_entry, check_legend_size, check_level, check_size
+from subpixel.levelfile.comments import TOP, Gatherer, option_line
 from subpixel.levelfile.level import Entry, Level, Origin, Place
 from subpixel.levelfile.options import check_key, check_value
 from subpixel.spelling import did_you_mean
@@ -38,12 +39,17 @@ def parse_level(text: str, path: StrPath | None = None) -> Level:
 
 def parse_lines(lines: Iterable[tuple[int, str]], path: StrPath | None) -> Level:
     """The same, for numbered lines out of a longer file."""
-    reader = _Reader(None if path is None else Path(path))
-    for number, line in lines:
-        line = unicodedata.normalize("NFC", line).partition(";")[0].rstrip()
-        if text := line.lstrip():
-            reader.read(text, (number, len(line) - len(text) + 1))
-    return reader.finish()
+    reader, comments = _Reader(None if path is None else Path(path)), Gatherer()
+    for number, whole in lines:
+        if not whole:
+            continue
+        line, sign, comment = unicodedata.normalize("NFC", whole).partition(";")
+        if text := line.strip():
+            name = reader.read(text, (number, len(line) - len(line.lstrip()) + 1))
+            comments.line(name, comment if sign else None)
+        elif sign:
+            comments.alone(comment)
+    return reader.finish(comments.finish())
 
 
 class _Reader:
@@ -59,20 +65,24 @@ class _Reader:
         self._rows: list[str] = []
         self._row_places: list[Place] = []
 
-    def read(self, text: str, place: Place) -> None:
+    def read(self, text: str, place: Place) -> str:
+        """Gives the name by which a comment knows this line."""
         self._last = place
         heading = _HEADING.fullmatch(text)
         if heading and (self._section != "map" or self._ends_the_map(heading)):
             with self._at(place):
                 self._begin(heading[1].lower(), heading[2])
-        elif self._section == "map":
+            name = " ".join(filter(None, (self._section, self._variant)))
+            return TOP if name == "options" else name
+        if self._section == "map":
             self._read_row(text, place)
-        elif self._section == "legend":
+            return f"row {len(self._rows) - 1}"
+        if self._section == "legend":
             self._read_entry(text, place)
-        else:
-            self._read_option(text, place)
+            return f"legend {text[0]}"
+        return option_line(self._variant, self._read_option(text, place))
 
-    def finish(self) -> Level:
+    def finish(self, comments: dict[str, str]) -> Level:
         if not self._rows:
             with self._at(self._last):
                 raise InputError("there is no map", mend="Write `[map]`, and its rows below that.")
@@ -81,7 +91,7 @@ class _Reader:
             self._path, tuple(self._row_places), self._legend_places, self._option_places
         )
         return check_level(
-            Level(tuple(self._rows), self._legend, self._options[None], variants, origin)
+            Level(tuple(self._rows), self._legend, self._options[None], variants, origin, comments)
         )
 
     def _ends_the_map(self, heading: re.Match[str]) -> bool:
@@ -136,13 +146,15 @@ class _Reader:
             if first := self._legend_places.get(found[1]):
                 mend = f"Remove this line or line {first[0]}. {_COMMENTS}"
                 raise InputError(f"`{found[1]}` is in the legend twice", mend=mend)
-        kind, *words = re.sub(r"\s*=\s*", "=", found[2]).split()
+            check_legend_size(len(self._legend) + 1)
+        kind, *words = "=".join(each.strip() for each in found[2].split("=")).split()
         with self._at(place, found.start(2)):
             properties = {key: each for key, _, each in (word.partition("=") for word in words)}
             self._legend[found[1]] = check_entry(Entry(kind, properties))
         self._legend_places[found[1]] = place
 
-    def _read_option(self, text: str, place: Place) -> None:
+    def _read_option(self, text: str, place: Place) -> str:
+        """Gives its key."""
         with self._at(place):
             if not (found := _OPTION.fullmatch(text)):
                 raise InputError(
@@ -154,9 +166,14 @@ class _Reader:
                 raise InputError(
                     f"`{key}` is given twice", mend=f"Remove this line or line {first[0]}."
                 )
+            if len(self._option_places) == limits.OPTIONS:
+                raise InputError(
+                    f"there are more than {limits.OPTIONS:,} options", mend="Remove some of them."
+                )
         with self._at(place, found.start(2)):
             self._options[self._variant][key] = check_value(key, found[2])
         self._option_places[self._variant, key] = place[0], place[1] + found.start(2)
+        return key
 
     def _refuse_an_option(self, text: str, place: Place) -> None:
         key = None

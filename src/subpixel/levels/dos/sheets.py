@@ -28,9 +28,8 @@ def families(assets: Assets) -> dict[str, list[Sprite]]:
 def contact_sheet(assets: Assets) -> Image.Image:
     """A family's frames stand side by side, under its name."""
     placed = list(_laid_out(families(assets)))
-    right = max((x + sprite.size[0] for _, sprite, x, _ in placed), default=0)
     bottom = max((y + sprite.size[1] for _, sprite, _, y in placed), default=0)
-    sheet = Image.new("RGB", (max(_WIDTH, right) + _GAP, bottom + _GAP), _PAPER)
+    sheet = Image.new("RGB", (_WIDTH + _GAP, bottom + _GAP), _PAPER)
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default_imagefont()
     colours = assets.sprite_colours()
     for label, sprite, x, y in placed:
@@ -65,8 +64,10 @@ def _laid_out(grouped: dict[str, list[Sprite]]) -> Iterator[tuple[str, Sprite, i
         span = max(sum(each.size[0] + 2 for each in sprites), _LETTER * len(family))
         if x > _GAP and x + span > _WIDTH:
             x, y, tallest = _GAP, y + tallest + _GAP + _LABEL, 0
-        left = x
+        left, label = x, family
         for sprite in sprites:
-            yield family if left == x else "", sprite, left, y
-            left, tallest = left + sprite.size[0] + 2, max(tallest, sprite.size[1])
+            if left + sprite.size[0] > _WIDTH:  # A long family goes on below.
+                left, y, tallest = _GAP, y + tallest + _GAP, 0
+            yield label, sprite, left, y
+            left, tallest, label = left + sprite.size[0] + 2, max(tallest, sprite.size[1]), ""
         x += span + 2 * _GAP

@@ -21,6 +21,8 @@ SOURCE = "tiled.tile"
 """A legend entry's property: which tile it was, if that had no kind."""
 VARIANT = "variant "
 """A variant's options are the map's properties `variant NAME/KEY`."""
+COMMENT = "comment "
+"""A comment of the level's text is a property of the map, such as `comment above row 3`."""
 
 _LETTERS = filter(str.isalpha, map(chr, range(0xC0, 0x500)))
 _FREE_CHARACTERS = [

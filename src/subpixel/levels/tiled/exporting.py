@@ -16,6 +16,7 @@ from subpixel.levels.pngs import png_bytes
 from subpixel.levels.tiled.conventions import (
     AUTOMATIC,
     CHARACTER,
+    COMMENT,
     SPARE,
     START,
     VARIANT,
@@ -68,7 +69,7 @@ def tiled_files(level: Level, path: StrPath) -> dict[Path, bytes | str]:
         "backgroundcolor": _sky_colour(level),
         "nextlayerid": len(layers) + 1,
         "nextobjectid": 2,
-        "properties": _properties(_options(level)),
+        "properties": _properties(_options(level) | _comments(level)),
         "tilesets": [tileset],
         "layers": [
             {"id": number, "x": 0, "y": 0, "opacity": 1, "visible": True, **layer}
@@ -128,6 +129,14 @@ def _options(level: Level) -> dict[str, str]:
         own = {f"{VARIANT}{name}/{key}": value for key, value in variant.items()}
         options |= own or {VARIANT + name: ""}
     return options
+
+
+def _comments(level: Level) -> dict[str, str]:
+    """XML cannot hold control characters."""
+    return {
+        COMMENT + where: "".join(c if c.isprintable() or c in "\t\n" else " " for c in text)
+        for where, text in level.comments.items()
+    }
 
 
 def _tile_layer(level: Level, layer: Layer) -> Document:

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from subpixel.errors import InputError
-from subpixel.levels.tiled.model import Chunk, Gid, Layer
+from subpixel.levels.tiled.model import Chunk, Gid, Layer, Many
 
 FLIPS = 0xF000_0000
 MIRRORED = 0x8000_0000
 
-_GIDS = TypeAdapter(list[Gid])
+_GIDS = TypeAdapter(Many[Gid])
 _GID_SIZE = 4
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 

@@ -11,7 +11,7 @@ from subpixel.levelfile.checking import check_size
 from subpixel.levelfile.level import Origin, Place
 from subpixel.levelfile.options import check_key, check_value
 from subpixel.levels.tiled.brushes import make_legend
-from subpixel.levels.tiled.conventions import START, VARIANT
+from subpixel.levels.tiled.conventions import COMMENT, START, VARIANT
 from subpixel.levels.tiled.loading import Loader
 from subpixel.levels.tiled.model import Map
 from subpixel.levels.tiled.notes import Note, Notes
@@ -85,7 +85,11 @@ def _with_options(level: Level, tiled: Map, notes: Notes) -> Level:
     options: dict[str, str] = {}
     variants: dict[str, dict[str, str]] = {}
     places: dict[tuple[str | None, str], Place] = {}
+    comments = {}
     for each in tiled.properties:
+        if each.name.startswith(COMMENT):
+            comments[each.name.removeprefix(COMMENT)] = each.value
+            continue
         variant, given, target = None, each.name.strip(), options
         if given.lower().startswith(VARIANT):
             variant, _, given = given[len(VARIANT) :].partition("/")
@@ -104,8 +108,11 @@ def _with_options(level: Level, tiled: Map, notes: Notes) -> Level:
     if len(variants) > limits.VARIANTS:
         mend = "Remove some of them from the map's properties."
         raise InputError(f"there are more than {limits.VARIANTS} variants", mend=mend)
+    if sum(map(len, (options, *variants.values()))) > limits.OPTIONS:
+        mend = "Remove some of them from the map's properties."
+        raise InputError(f"there are more than {limits.OPTIONS:,} options", mend=mend)
     origin = replace(level.origin, options=places)
-    return replace(level, options=options, variants=variants, origin=origin)
+    return replace(level, options=options, variants=variants, origin=origin, comments=comments)
 
 
 def _with_start(level: Level, start: Start) -> Level:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from bisect import bisect_right
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -10,13 +11,11 @@ from pydantic import ValidationError
 
 from subpixel.errors import InputError
 from subpixel.files import decode_text, read_bytes
-from subpixel.levelfile import limits
+from subpixel.levels.tiled import limits
 from subpixel.levelfile.level import Origin
 from subpixel.levels.tiled.gids import FLIPS, MIRRORED
 from subpixel.levels.tiled.model import Map, Object, Part, Template, Tile, Tileset
 from subpixel.levels.tiled.tmx import parse_tmx
-
-_MOST_BYTES = 16 * limits.TEXT_BYTES  # In all of a map's files.
 
 _Part = TypeVar("_Part", bound=Part)
 
@@ -38,7 +37,12 @@ class Loader:
         self._path = path
         self._parts: dict[tuple[str, type[Part]], Any] = {}
         self._tiles: dict[int, dict[int, Tile]] = {}
-        self._room = _MOST_BYTES
+        self._room = limits.BYTES
+        self._allowance = limits.Allowance(
+            limits.PARTS,
+            "has more than {} objects, corners, properties and other parts",
+            "In Tiled's Map Properties, set Tile Layer Format to CSV, or split the map into areas.",
+        )
         self.files: list[Path] = []
         self.map = self._load(path, Map)
         self.tilesets = sorted(
@@ -65,8 +69,8 @@ class Loader:
 
     def _stamp(self, gid: int, tilesets: Sequence[tuple[int, Tileset]]) -> Stamp:
         number = gid & ~FLIPS
-        if below := [pair for pair in tilesets if pair[0] <= number]:
-            first, tileset = below[-1]
+        if below := bisect_right(tilesets, number, key=lambda pair: pair[0]):
+            first, tileset = tilesets[below - 1]
             if id(tileset) not in self._tiles:
                 self._tiles[id(tileset)] = {tile.id: tile for tile in tileset.tiles}
             if tile := self._tiles[id(tileset)].get(number - first):
@@ -97,7 +101,7 @@ class Loader:
             self._room -= len(data)
             self.files.append(path)
             try:
-                self._parts[key] = _checked(_parse(data, path), model)
+                self._parts[key] = _checked(_parse(data, path, self._allowance), model)
             except InputError as error:
                 error.path = path
                 raise
@@ -109,9 +113,10 @@ def _beside(path: Path, name: str) -> Path:
     return path.parent / name.replace("\\", "/")
 
 
-def _parse(data: bytes, path: Path) -> Any:
+def _parse(data: bytes, path: Path, parts: limits.Allowance) -> Any:
     if data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
-        return parse_tmx(data)
+        return parse_tmx(data, parts)
+    parts.spend(data.count(b"{") + data.count(b"["))
     mend = "Correct it, or save it from Tiled as TMX or JSON."
     try:
         return json.loads(decode_text(data, path))

@@ -1,6 +1,6 @@
 """The parts of Tiled's documents that matter to a level, checked. The names are Tiled's."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -8,6 +8,7 @@ from subpixel.levelfile.level import Place
 from subpixel.levels.tiled.tmx import as_text
 
 _FAR = 1 << 30
+_Item = TypeVar("_Item")
 
 Count = Annotated[int, Field(ge=0, le=_FAR)]
 Size = Annotated[int, Field(gt=0, le=_FAR)]
@@ -15,6 +16,8 @@ Tiles = Annotated[int, Field(ge=-_FAR, le=_FAR)]
 Pixels = Annotated[float, Field(ge=-_FAR, le=_FAR)]
 Gid = Annotated[int, Field(ge=0, lt=1 << 32)]
 """A tile's number in the whole map, with its flips in the top four bits. 0 is no tile."""
+Many = Annotated[list[_Item], Field(fail_fast=True)]
+"""Only its first fault is kept, since a million would fill the memory."""
 FileName = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
 
@@ -34,7 +37,7 @@ class Classed(Part):
     type: str = ""
     class_: str = Field("", alias="class")
     """Tiled 1.9 alone writes this for a tile's or an object's `type`."""
-    properties: list[Property] = []
+    properties: Many[Property] = []
 
     @property
     def values(self) -> dict[str, str]:
@@ -52,7 +55,7 @@ class Tileset(Classed):
     tilewidth: Count = 0
     tileheight: Count = 0
     objectalignment: str = "unspecified"
-    tiles: list[Tile] = []
+    tiles: Many[Tile] = []
 
 
 class Point(Part):
@@ -67,8 +70,8 @@ class Object(Classed, Point):
     gid: Gid = 0
     template: FileName = ""
     ellipse: bool = False
-    polygon: list[Point] = []
-    polyline: list[Point] = []
+    polygon: Many[Point] = []
+    polyline: Many[Point] = []
 
 
 class Template(Part):
@@ -92,9 +95,9 @@ class Layer(Classed, Chunk):
     offsety: Pixels = 0
     encoding: Literal["", "csv", "base64"] = ""
     compression: str = ""
-    chunks: list[Chunk] = []
-    objects: list[Object] = []
-    layers: list["Layer"] = []
+    chunks: Many[Chunk] = []
+    objects: Many[Object] = []
+    layers: Many["Layer"] = []
 
 
 class Map(Classed):
@@ -104,5 +107,5 @@ class Map(Classed):
     tilewidth: Size
     tileheight: Size
     infinite: bool = False
-    tilesets: list[Tileset] = []
-    layers: list[Layer] = []
+    tilesets: Many[Tileset] = []
+    layers: Many[Layer] = []

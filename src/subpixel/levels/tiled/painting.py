@@ -1,14 +1,13 @@
 """A map's layers, flattened to one brush a cell."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from subpixel.errors import InputError
-from subpixel.levelfile import Cell, limits
+from subpixel.levelfile import Cell
 from subpixel.levelfile.level import Origin, Place
-from subpixel.levels.tiled import shapes
+from subpixel.levels.tiled import limits, shapes
 from subpixel.levels.tiled.brushes import Brush, kind_of, object_brush, tile_brush
 from subpixel.levels.tiled.conventions import AUTOMATIC, KIND, START
 from subpixel.levels.tiled.gids import FLIPS, read_gids
@@ -16,7 +15,8 @@ from subpixel.levels.tiled.loading import Loader
 from subpixel.levels.tiled.model import Chunk, Layer, Object
 from subpixel.levels.tiled.notes import Note, Notes
 
-_MOST_CELLS = 20 * limits.CELLS  # In all the layers and objects together.
+
+_CELLS_FOR_A_PART = 4  # What a property or a corner counts as, each time that it is used.
 
 
 class Start(NamedTuple):
@@ -38,7 +38,12 @@ class Painting:
     def __init__(self, loader: Loader, notes: Notes) -> None:
         self._loader, self._map, self._notes = loader, loader.map, notes
         self._cell_size = np.array([self._map.tilewidth, self._map.tileheight])
-        self._room: float = _MOST_CELLS
+        self._spend = limits.Allowance(
+            limits.CELLS,
+            "the layers and objects cover more than {} cells in all",
+            "Merge some layers, or split the map into areas.",
+        ).spend
+        self._spend(_tile_cells(self._map.layers, is_infinite=self._map.infinite))
         self.cells: dict[Cell, Brush] = {}
         self.start: Start | None = None
         self._paint_layers(self._map.layers, _Setting())
@@ -60,14 +65,11 @@ class Painting:
             for thing in layer.objects:
                 with Origin().blame(thing.place):
                     self._paint_object(thing, setting)
-            is_blank = self._map.infinite and not str(layer.data).strip()
-            if layer.type == "tilelayer":
-                for chunk in layer.chunks or ([] if is_blank else [layer]):
-                    with Origin().blame(chunk.place):
-                        self._paint_tiles(chunk, layer, setting)
+            for chunk in _chunks(layer, is_infinite=self._map.infinite):
+                with Origin().blame(chunk.place):
+                    self._paint_tiles(chunk, layer, setting)
 
     def _paint_tiles(self, chunk: Chunk, layer: Layer, setting: _Setting) -> None:
-        self._spend(chunk.width * chunk.height)
         gids = read_gids(chunk, layer)
         offset = setting.offset / self._cell_size
         if (offset % 1).any():
@@ -78,7 +80,9 @@ class Painting:
         for gid, row, column in np.column_stack([gids[rows, columns], rows, columns]).tolist():
             cells.setdefault(gid, []).append(Cell(left + column, top + row))
         for gid, each in cells.items():
-            brush = tile_brush(self._loader.stamp(gid), setting.kind, self._notes)
+            stamp = self._loader.stamp(gid)
+            self._spend(_CELLS_FOR_A_PART * (1 + len(stamp.tile.properties)))
+            brush = tile_brush(stamp, setting.kind, self._notes)
             if brush.kind == START:
                 for cell in each:
                     self._put_start(Start(cell, chunk.place))
@@ -87,6 +91,8 @@ class Painting:
 
     def _paint_object(self, given: Object, setting: _Setting) -> None:
         thing, stamp = self._loader.whole(given)
+        inherited = stamp.tile.properties if stamp else ()
+        self._spend(_CELLS_FOR_A_PART * sum(map(len, (thing.polygon, thing.properties, inherited))))
         name = thing.class_ or thing.type or thing.name
         label = f"{f'`{name}`' if name else 'the object'} at pixel {thing.x:g}, {thing.y:g}"
         brush = object_brush(thing, stamp, setting.kind, label, self._notes)
@@ -135,10 +141,18 @@ class Painting:
             0 <= cell.column < self._map.width and 0 <= cell.row < self._map.height
         )
 
-    def _spend(self, cells: float) -> None:
-        self._room -= cells
-        if self._room < 0:
-            raise InputError(
-                f"the layers and objects cover more than {_MOST_CELLS:,} cells in all",
-                mend="Merge some layers, or split the map into areas.",
-            )
+
+def _chunks(layer: Layer, *, is_infinite: bool) -> Sequence[Chunk]:
+    if layer.type != "tilelayer":
+        return []
+    is_blank = is_infinite and not str(layer.data).strip()
+    return layer.chunks or ([] if is_blank else [layer])
+
+
+def _tile_cells(layers: list[Layer], *, is_infinite: bool) -> int:
+    """Counted before any is unpacked."""
+    return sum(
+        sum(chunk.width * chunk.height for chunk in _chunks(layer, is_infinite=is_infinite))
+        + _tile_cells(layer.layers, is_infinite=is_infinite)
+        for layer in layers
+    )

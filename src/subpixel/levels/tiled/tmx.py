@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, TreeBuilder, indent, tost
 from xml.parsers import expat
 
 from subpixel.errors import InputError
+from subpixel.levels.tiled.limits import Allowance
 
 Document = dict[str, Any]
 
@@ -20,9 +21,9 @@ _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"}
 _DEEPEST = 100
 
 
-def parse_tmx(data: bytes) -> Document:
+def parse_tmx(data: bytes, parts: Allowance) -> Document:
     """A map, a tileset or a template. Each part has a `place`: its line and column."""
-    root = _parse_xml(data)
+    root = _parse_xml(data, parts)
     document = _document(root) | {"type": root.tag}
     if root.tag == "template":  # It has one of each, where a map has lists.
         document["object"] = next(iter(document.get("objects", ())), None)
@@ -70,7 +71,7 @@ def as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value)
 
 
-def _parse_xml(data: bytes) -> Element:
+def _parse_xml(data: bytes, parts: Allowance) -> Element:
     parser, builder, depth = expat.ParserCreate(), TreeBuilder(), 0
 
     def start(tag: str, attributes: dict[str, Any]) -> None:
@@ -79,6 +80,7 @@ def _parse_xml(data: bytes) -> Element:
         if (depth := depth + 1) > _DEEPEST:
             mend = "Take its layers out of their groups."
             raise InputError("is nested too deeply", line=place[0], mend=mend)
+        parts.spend(1 + len(attributes.get("points", "").split()))
         builder.start(tag, attributes | {"place": place})
 
     def end(tag: str) -> None:
