@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of the text.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace a file that is already there.")]
 RegionOption = Annotated[
     str | None,
     typer.Option(
