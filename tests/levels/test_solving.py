@@ -138,6 +138,15 @@ def test_a_project_with_its_own_story_goes_on_past_a_level_that_is_not_finished(
     assert "subpixel level solve mine" in cli("level", "solve", "mine/levels/map0.level").err
 
 
+def test_an_area_whose_name_is_taken_is_still_known_by_its_file(tmp_path):
+    source = write_project(tmp_path, pit(2))
+    (tmp_path / "levels/map0.level").rename(tmp_path / "levels/Title.level")  # A routine's name.
+    source.write_text(source.read_text().replace("map0.", "Title.").replace("map0", "_title"))
+    (level,) = solve_level(source, png=tmp_path / "a.png").levels
+    assert (level.finished, level.furthest.area) == (True, "Title.level")
+    assert level.picture.size == (23 * 16, 13 * 16)
+
+
 def test_a_story_that_begins_no_level_is_refused(tmp_path, cli):
     write_project(tmp_path / "mine", pit(2), story="forever: jsr next_frame\n jmp forever")
     done = cli("level", "solve", "mine")
@@ -147,6 +156,8 @@ def test_a_story_that_begins_no_level_is_refused(tmp_path, cli):
 def test_edited_presses_are_kept(tmp_path, cli):
     (tmp_path / "pit.level").write_text("name: Pit\n" + pit(2))
     script = tmp_path / "pit-presses.txt"
+    assert cli("level", "solve", "pit.level").status == 0
+    script.write_bytes(script.read_bytes().replace(b"\n", b"\r\n"))  # As git may. It is no edit.
     assert cli("level", "solve", "pit.level").status == 0
     script.write_text(edited := script.read_text() + "5 A\n")
     assert "--force" in cli("level", "solve", "pit.level").err
@@ -161,6 +172,8 @@ def test_edited_presses_are_kept(tmp_path, cli):
         (["."], "has no game.s"),
         (["plain.s"], "it has no `outcome`"),
         (["a.nes"], "is a cartridge"),
+        (["a.zip"], "is a cartridge"),
+        (["a" * 300], "cannot be read"),
         (["pit.level", "--level", 1], "--level is for a project"),
         ([GAME, "--feel", "study.json"], "subpixel new FOLDER --feel"),
         ([GAME, "--level", 0], "there is no level 0"),

@@ -1,12 +1,13 @@
 """`subpixel lessons`."""
 
-import json as json_module
+import json as jsonlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from subpixel.cli.options import JsonOption
 from subpixel.cli.output import show
 from subpixel.cli.progress import progress_bar
 from subpixel.errors import InputError
@@ -32,7 +33,6 @@ Names = Annotated[
         help="A name, a number, a lesson's folder or a folder of lessons. Default: all of ours.",
     ),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of the table.")]
 GameFile = Annotated[
     Path | None,
     typer.Option(metavar="GAME.nes", help="Measure the walk and jump rows on this game too."),
@@ -44,7 +44,7 @@ Boot = Annotated[
 
 
 @lessons.command("list")
-def list_lessons(names: Names = None, json: Json = False) -> None:
+def list_lessons(names: Names = None, json: JsonOption = False) -> None:
     """List the lessons.
 
     \b
@@ -65,12 +65,13 @@ def list_lessons(names: Names = None, json: Json = False) -> None:
 
 @lessons.command("check")
 def check_lessons(
-    names: Names = None, game: GameFile = None, boot: Boot = None, json: Json = False
+    names: Names = None, game: GameFile = None, boot: Boot = None, json: JsonOption = False
 ) -> None:
     """Build and measure lessons. Exit status 1 if a claim does not hold.
 
     \b
     Example:
+      subpixel lessons check jump
       subpixel lessons check jump --game game.nes --boot boot.txt
     """
     from subpixel.lessons import check, find_lessons
@@ -104,6 +105,7 @@ def build_lessons(
 
     \b
     Example:
+      subpixel lessons build -o site
       subpixel lessons build my-lessons/ -o site
     """
     from subpixel.lessons import find_lessons
@@ -130,4 +132,4 @@ def _game(
 
 
 def _show_json(value: object) -> None:
-    show([json_module.dumps(value, indent=2), "\n"])
+    show([jsonlib.dumps(value, indent=2), "\n"])

@@ -8,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+from subpixel.cli.level_options import FeelOption, SettingsOption, VariantOption, parse_settings
+from subpixel.cli.options import ForceOption, JsonOption
 from subpixel.cli.output import show as print_result
 from subpixel.cli.progress import progress_bar
 from subpixel.cli.solve import solve
@@ -18,7 +20,8 @@ level = typer.Typer(
 
     \b
     Example:
-      subpixel level show hills.level -o out/hills
+      subpixel new my-game
+      subpixel level show my-game/levels/meadow.level -o out/meadow
     """,
     no_args_is_help=True,
     rich_markup_mode=None,
@@ -29,16 +32,7 @@ Source = Annotated[Path, typer.Argument(metavar="FILE", help="It is left as it i
 Output = Annotated[
     Path, typer.Option("--output", "-o", metavar="FILE", help="Its suffix says the format.")
 ]
-Variant = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Use the options under [variant NAME].")
-]
-Settings = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Change an option, such as palette=night."),
-]
 Grey = Annotated[bool, typer.Option("--grey", "--gray", help="Draw in greys.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace a file that is already there.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of the text.")]
 
 
 @level.command()
@@ -53,8 +47,8 @@ def show(
             help="A .png, an .html page, or a folder for both. Default: LEVEL-view.",
         ),
     ] = None,
-    variant: Variant = None,
-    settings: Settings = None,
+    variant: VariantOption = None,
+    settings: SettingsOption = None,
     layers: Annotated[
         str | None,
         typer.Option(metavar="LIST", help="Some of backdrop,tiles,actors,hidden."),
@@ -62,7 +56,12 @@ def show(
     grey: Grey = False,
     jump: Annotated[
         str | None,
-        typer.Option(metavar="STUDY|LESSON", help="Show this jump's reach. Try `--jump jump`."),
+        typer.Option(
+            "--jump",
+            "--feel",
+            metavar="STUDY",
+            help="Show the jump's reach of a study.json or its folder, a lesson or a game.",
+        ),
     ] = None,
     jump_from: Annotated[
         str | None,
@@ -72,12 +71,14 @@ def show(
         float | None,
         typer.Option(metavar="PIXELS", help="A frame, across. Default: the walk's top speed."),
     ] = None,
+    force: ForceOption = False,
 ) -> None:
     """Draw a whole level as a PNG, and as a page that pans and zooms.
 
     \b
     Example:
-      subpixel level show hills.level --jump jump --from 30,10 -o out/hills
+      subpixel new my-game
+      subpixel level show my-game/levels/meadow.level --jump jump -o out/meadow
     """
     from subpixel.levelfile.options import parse_cell
     from subpixel.pages import show_level
@@ -87,13 +88,14 @@ def show(
             file,
             output or Path(f"{file.stem}-view"),
             variant=variant,
-            options=_options(settings),
+            options=parse_settings(settings),
             layers=layers,
             grey=grey,
             jump=jump,
             speed=speed,
             jump_from=None if jump_from is None else parse_cell(jump_from),
             progress=progress,
+            force=force,
         )
     _report(shown.files, [f"{name} is missing, or not of its size." for name in shown.missing])
 
@@ -108,24 +110,22 @@ def build(
     source: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write its 6502 source, for the desk.")
     ] = None,
-    variant: Variant = None,
-    settings: Settings = None,
-    feel: Annotated[
-        Path | None,
-        typer.Option(metavar="STUDY", help="A study.json, whose walk and jump the player gets."),
-    ] = None,
-    force: Force = False,
+    variant: VariantOption = None,
+    settings: SettingsOption = None,
+    feel: FeelOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Make a cartridge of a level and its linked areas, and list what could not be carried over.
 
     \b
     Example:
-      subpixel level build hills.level -o hills.nes
+      subpixel new my-game
+      subpixel level build my-game/levels/meadow.level -o meadow.nes
     """
     from subpixel.levels import build_level
 
     output = output or Path(f"{file.stem}.nes")
-    options = _options(settings)
+    options = parse_settings(settings)
     built = build_level(
         file, output, source=source, variant=variant, options=options, feel=feel, force=force
     )
@@ -142,7 +142,7 @@ def import_(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="The Pascal source release.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder.")],
     grey: Grey = False,
-    json: Json = False,
+    json: JsonOption = False,
 ) -> None:
     """Read the levels and sprites of Mike Wiering's "Mario & Luigi" from your copy of its source.
 
@@ -163,12 +163,13 @@ def import_(
 
 
 @level.command()
-def convert(file: Source, output: Output, force: Force = False) -> None:
+def convert(file: Source, output: Output, force: ForceOption = False) -> None:
     """Turn a .level into Tiled's .tmx or .tmj and back, or into .pas for "Mario & Luigi".
 
     \b
     Example:
-      subpixel level convert hills.level -o hills.tmx
+      subpixel new my-game
+      subpixel level convert my-game/levels/meadow.level -o meadow.tmx
     """
     from subpixel.levels import convert_level
 
@@ -188,12 +189,13 @@ def tiles(
         str | None,
         typer.Option("--colours", "--colors", metavar="LIST", help="Such as 0F,16,27,30."),
     ] = None,
-    force: Force = False,
+    force: ForceOption = False,
 ) -> None:
-    """Turn a PNG sheet into the console's tiles (.chr), or tiles or a .nes into a sheet.
+    """Turn a PNG sheet into the console's tiles (.chr), or tiles or a game into a sheet.
 
     \b
     Example:
+      subpixel level tiles game.nes -o sheet.png
       subpixel level tiles sheet.png -o tiles.chr
     """
     from subpixel.levels import convert_tiles
@@ -210,7 +212,7 @@ def sprite(
         str | None,
         typer.Option(metavar="WxH", help="An include's. Default: its binary's, or 20x14."),
     ] = None,
-    force: Force = False,
+    force: ForceOption = False,
 ) -> None:
     """Turn a GRED sprite (NAME.000 or NAME.$00) into an indexed PNG, or back.
 
@@ -228,7 +230,7 @@ def sprite(
 
 
 @level.command()
-def kinds(json: Json = False) -> None:
+def kinds(json: JsonOption = False) -> None:
     """List what a cell can be, with the character that usually stands for it.
 
     \b
@@ -241,11 +243,6 @@ def kinds(json: Json = False) -> None:
         print_result([jsonlib.dumps([each._asdict() for each in KINDS.values()], indent=2), "\n"])
     else:
         print_result(f"{each}\n" for each in KINDS.values())
-
-
-def _options(settings: list[str] | None) -> dict[str, str]:
-    pairs = (setting.partition("=") for setting in settings or ())
-    return {key.strip(): value for key, _, value in pairs}
 
 
 def _report(files: Iterable[Path], notes: Iterable[str] = ()) -> None:

@@ -6,13 +6,19 @@ from typing import Annotated
 
 import typer
 
+from subpixel.cli.level_options import FeelOption
+from subpixel.cli.output import show
+
+_NEXT_STEPS = """\
+  subpixel asm game.s       # build game.nes
+  subpixel desk game.s      # change it in the browser, and play
+  subpixel level solve .    # see whether each level can be finished
+"""
+
 
 def new(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new or empty folder.")],
-    feel: Annotated[
-        Path | None,
-        typer.Option(metavar="STUDY", help="A study.json, or its folder: use that walk and jump."),
-    ] = None,
+    feel: FeelOption = None,
     force: Annotated[
         bool, typer.Option("--force", help="With --feel, replace game/feel.s even if it is edited.")
     ] = False,
@@ -24,21 +30,17 @@ def new(
     \b
     Example:
       subpixel new my-game
-      subpixel new my-game --feel out/jump/study.json
+      subpixel new my-game --feel out/jump
     """
     from subpixel.lessons import new_project
 
     made = new_project(folder, feel=feel, force=force)
     name = "This folder" if folder == Path() else folder
     if made.existed:
-        print(f"{name} now has the feel of {made.feel}. Written: {', '.join(made.written)}.")
+        show([f"{name} now has the feel of {made.feel}. Written: {', '.join(made.written)}.\n"])
     else:
         whose = "" if made.feel is None else f", with the feel of {made.feel}"
-        print(f"{name} is your game{whose}. Its README.md says where to change what.")
-    for caveat in made.caveats:
-        print(caveat)
-    place = f"./{folder}" if str(folder).startswith("-") else str(folder)
-    print("" if place == "." else f"\n  cd {shlex.quote(place)}")
-    print("  subpixel asm game.s       # build game.nes")
-    print("  subpixel desk game.s      # change it in the browser, and play")
-    print("  subpixel level solve .    # see whether each level can be finished")
+        show([f"{name} is your game{whose}. Its README.md says where to change what.\n"])
+    show(f"{caveat}\n" for caveat in made.caveats)
+    place = ("./" if str(folder).startswith("-") else "") + folder.as_posix()
+    show(["\n" if place == "." else f"\n  cd {shlex.quote(place)}\n", _NEXT_STEPS])

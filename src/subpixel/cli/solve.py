@@ -1,11 +1,14 @@
 """`subpixel level solve`."""
 
 import json as jsonlib
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from subpixel.cli.level_options import FeelOption, SettingsOption, VariantOption, parse_settings
+from subpixel.cli.options import ForceOption, JsonOption
 from subpixel.cli.output import show
 from subpixel.cli.progress import progress_bar
 
@@ -24,26 +27,17 @@ def solve(
     number: Annotated[
         int | None, typer.Option("--level", metavar="N", help="Only this level of a project.")
     ] = None,
-    feel: Annotated[
-        Path | None,
-        typer.Option(metavar="STUDY", help="A study.json, whose walk and jump the player gets."),
-    ] = None,
-    variant: Annotated[
-        str | None, typer.Option(metavar="NAME", help="As for `level build`.")
-    ] = None,
-    settings: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="As for `level build`.")
-    ] = None,
+    feel: FeelOption = None,
+    variant: VariantOption = None,
+    settings: SettingsOption = None,
     effort: Annotated[
         float, typer.Option(metavar="N", help="Search N times as long before giving up.")
     ] = 1,
     png: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the way, and how far it got.")
     ] = None,
-    force: Annotated[
-        bool, typer.Option("--force", help="Replace presses that were edited.")
-    ] = False,
-    json: Annotated[bool, typer.Option("--json", help="Print JSON instead of the table.")] = False,
+    force: ForceOption = False,
+    json: JsonOption = False,
 ) -> None:
     """Search on the console for presses that finish a level, or each level of a project.
 
@@ -51,20 +45,20 @@ def solve(
 
     \b
     Example:
-      subpixel level solve hills.level --feel out/jump/study.json --png hills.png
+      subpixel new my-game
+      subpixel level solve my-game/levels/meadow.level --png meadow.png
       subpixel level solve my-game --level 3
     """
-    from subpixel.cli.level import _options
     from subpixel.levels import solve_level
 
-    name = "game" if file.is_dir() else file.stem
+    name = "game" if os.path.isdir(file) else file.stem  # noqa: PTH112
     with progress_bar() as progress:
         solution = solve_level(
             file,
             output or Path(f"{name}-presses.txt"),
             level=number,
             variant=variant,
-            options=_options(settings),
+            options=parse_settings(settings),
             feel=feel,
             effort=effort,
             png=png,

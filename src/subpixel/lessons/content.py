@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from numpy.typing import NDArray
 
 from subpixel.errors import InputError
-from subpixel.lessons import operators
+from subpixel.lessons import limits, operators
 from subpixel.lessons.bench import Bench
 from subpixel.lessons.excerpts import Cutter, Excerpt
 from subpixel.lessons.exhibits import Exhibit, downloads, exhibit
@@ -195,6 +195,7 @@ def _points(bench: Bench, plot: Plot, curve: Curve) -> tuple[NDArray[Any], NDArr
 def _place_blocks(lesson: Lesson, cutter: Cutter, body: list[Token]) -> list[Block]:
     """Give each placing fence its block, and return the blocks that are left over."""
     manifest = lesson.manifest
+    _check_count(lesson, body)
     placed: list[Block] = []
     for token in body:
         if token.type == "fence" and (block := _block(lesson, cutter, token)):
@@ -215,11 +216,26 @@ def _place_blocks(lesson: Lesson, cutter: Cutter, body: list[Token]) -> list[Blo
     return [block for block in wanted if block not in placed]
 
 
-def _block(lesson: Lesson, cutter: Cutter, fence: Token) -> Block | None:
-    """What follows the kind may be on the fence's own line, or inside it."""
-    kind, _, beside = fence.info.strip().partition(" ")
+def _check_count(lesson: Lesson, body: list[Token]) -> None:
+    """A line can place a whole plot or player, so a short text could ask for a huge page."""
+    count = 0
+    for fence in (token for token in body if token.type == "fence"):
+        kind, names = _kind_and_names(fence)
+        if kind in _PLACING and (count := count + max(1, len(names))) > limits.PLACED:
+            cause = f"the prose places more than {limits.PLACED} things"
+            mend = "Split the lesson in two."
+            raise InputError(cause, path=lesson.prose.path, line=line_of(fence), mend=mend)
+
+
+def _kind_and_names(fence: Token) -> tuple[str, list[tuple[int, str]]]:
+    """Each name has its line. They may be on the fence's own line, or inside it."""
+    kind, beside = [*fence.info.split(maxsplit=1), "", ""][:2]
     rows = enumerate([beside, *fence.content.split("\n")], line_of(fence))
-    names = [(line, row.strip()) for line, row in rows if row.strip()]
+    return kind.lower(), [(line, row.strip()) for line, row in rows if row.strip()]
+
+
+def _block(lesson: Lesson, cutter: Cutter, fence: Token) -> Block | None:
+    kind, names = _kind_and_names(fence)
     path, manifest = lesson.prose.path, lesson.manifest
     with blame(path, line_of(fence)):
         _check_fence(kind, len(names))

@@ -13,9 +13,12 @@ from subpixel.files import read_text
 from subpixel.lessons.toml_file import unknown
 
 _OPENS = re.compile(
-    r"\.(if\w*|macro|mac|repeat|rept|tiles?|level(?!\s*[\x22'])|proc|scope)\b", re.IGNORECASE
+    r"\.(if\w*|macro|mac|repeat|rept|tiles?|(?:level|area)(?!\s*[\x22'])|proc|scope)\b",
+    re.IGNORECASE,
 )
-_CLOSES = re.compile(r"\.end(if|m|mac|macro|r|rep|repeat|tiles?|level|proc|scope)\b", re.IGNORECASE)
+_CLOSES = re.compile(
+    r"\.end(if|m|mac|macro|r|rep|repeat|tiles?|level|area|proc|scope)\b", re.IGNORECASE
+)
 _OTHERWISE = re.compile(r"\.else(if)?\b", re.IGNORECASE)
 _WHOLE = re.compile(r"\.(proc|macro|mac)\s+(\w+)", re.IGNORECASE)
 _LABEL = re.compile(r"[.@]?\w+:(?!=)\s*")

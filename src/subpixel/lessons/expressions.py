@@ -16,7 +16,7 @@ from typing import Protocol
 from subpixel.errors import InputError
 from subpixel.lessons import limits, operators
 from subpixel.lessons.functions import FUNCTIONS
-from subpixel.lessons.values import LARGEST, Series, Value, as_whole, plain
+from subpixel.lessons.values import LARGEST, Series, Value, as_tuple, as_whole, plain
 from subpixel.spelling import did_you_mean
 
 _OPERATORS = {
@@ -153,7 +153,7 @@ def _value(node: ast.expr, scope: Scope) -> Value:
         case ast.Constant(int() | float() as number):
             return plain(number)
         case ast.Tuple(parts):
-            return tuple(_value(part, scope) for part in parts)
+            return as_tuple(tuple(_value(part, scope) for part in parts))
         case ast.UnaryOp(op, operand):
             as_binary = {ast.USub: ast.Sub, ast.UAdd: ast.Add}.get(type(op), ast.Eq)
             return operators.apply(as_binary, 0, _value(operand, scope))

@@ -11,3 +11,6 @@ ROUTINE_INPUTS = 65_536  # Of a truth or a diff.
 CURVES = 8  # In one plot. More could not be told apart.
 EXPRESSION_LENGTH = 1000
 EXPRESSION_DEPTH = 32
+TUPLE_VALUES = 200_000  # With each frame of a series in it.
+KEY_DEPTH = 8  # Parts of a dotted key. Ours have 3.
+PLACED = 200  # Lines of the prose's blocks, and such blocks.

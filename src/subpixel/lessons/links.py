@@ -66,6 +66,7 @@ class Attachments:
                 mend=f"Use one of {', '.join(suffixes)}.",
             )
         place = f"files/{path.relative_to(folder).as_posix()}"
-        self.paths.append(path)
-        self.files[place] = read_bytes(path, limit=limits.ATTACHMENT_BYTES)
+        if place not in self.files:
+            self.paths.append(path)
+            self.files[place] = read_bytes(path, limit=limits.ATTACHMENT_BYTES)
         return quote(place)

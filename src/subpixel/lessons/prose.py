@@ -19,7 +19,7 @@ _FIGURE = re.compile(r"(?<!\\)\{\{(?:(.*?)\}\})?")
 # While Markdown is parsed, a figure is a number between two characters of private use. So the *
 # in it is no emphasis, and its value, followed by a full stop, starts no list.
 _OPEN, _CLOSE = "\ue000", "\ue001"
-_STAND_IN = re.compile(f"{_OPEN}([0-9]+){_CLOSE}")
+_STAND_IN = re.compile(f"{_OPEN}([0-9]{{1,6}}){_CLOSE}")
 
 
 def replace_figures(text: str, replacement: Callable[[Expression], str]) -> str:
@@ -87,8 +87,12 @@ class Prose:
 def filled(token: Token, figures: Sequence[str]) -> Token:
     """A copy of a token, with the text of each figure in its place."""
 
+    def figure(found: re.Match[str]) -> str:
+        """An entity can spell a stand-in that stands for nothing."""
+        return figures[number] if (number := int(found[1])) < len(figures) else ""
+
     def fill(text: str) -> str:
-        return _STAND_IN.sub(lambda found: "".join(figures[int(found[1]) :][:1]), text)
+        return _STAND_IN.sub(figure, text)
 
     children = token.children and [filled(child, figures) for child in token.children]
     attrs = {name: fill(str(value)) for name, value in token.attrs.items()}

@@ -14,7 +14,7 @@ from subpixel.lessons.prose import blame
 from subpixel.lessons.toml_file import unknown
 
 _SENTENCE = re.compile(r".*?[.!?](?=\s|$)")
-_LEVEL_NAME = re.compile(r"^\s*name:([^;\n]*)", re.MULTILINE)
+_LEVEL_NAME = re.compile(r"^[ \t]*name[ \t]*[:=]([^;\n]*)", re.MULTILINE | re.IGNORECASE)
 
 
 class Mapped(NamedTuple):
@@ -25,9 +25,10 @@ class Mapped(NamedTuple):
 
 def file_name(lesson: Lesson, path: Path) -> str:
     """As a source would name it. No folder of the builder's machine gets into a page."""
-    for folder in (lesson.folder, SHIPPED, lesson.folder / ".."):
-        if not (name := Path(os.path.relpath(path, folder)).as_posix()).startswith(".."):
-            return name
+    whole = Path(os.path.abspath(path))  # noqa: PTH100 (A link keeps its own name.)
+    for folder in map(os.path.abspath, (lesson.folder, SHIPPED, lesson.folder / "..")):
+        if whole.is_relative_to(folder):
+            return whole.relative_to(folder).as_posix()
     return path.name
 
 

@@ -1,7 +1,6 @@
 """The last lesson's game, copied out as a project of the user's own, with any studied feel."""
 
 import hashlib
-import json
 import os
 from collections.abc import Mapping
 from contextlib import suppress
@@ -12,7 +11,7 @@ from tempfile import TemporaryDirectory
 from subpixel.asm import AssemblyError, assemble_file
 from subpixel.asm.sources import SHIPPED as OUR_INCLUDES
 from subpixel.errors import InputError
-from subpixel.files import StrPath, read_bytes, read_text, unwritable, write_files
+from subpixel.files import StrPath, read_bytes, unwritable, write_files
 from subpixel.lessons import limits
 from subpixel.lessons.copying import contents, names_in_copy
 from subpixel.lessons.finding import SHIPPED
@@ -93,41 +92,35 @@ def _check_empty(folder: Path) -> None:
 
 def _open_feel(path: Path) -> _Feel:
     # These bring all of the study, which a plain copy does not need.
+    from subpixel.levels.feel import caveats_of
     from subpixel.study.rebuild.feel import feel_source
-    from subpixel.study.stored import open_rules
+    from subpixel.study.stored import open_rules, study_file
 
-    study = path / "study.json" if os.path.isdir(path) else path  # noqa: PTH112
-    rules = open_rules(study)
+    rules = open_rules(study := study_file(path))
     try:
         source = feel_source(rules)
     except InputError as error:
         raise InputError(error.cause, path=study, mend=error.mend) from None
-    record = json.loads(read_text(study, limit=limits.COPIED_BYTES))
-    caveats = []
-    if not record.get("exact"):
-        caveats.append("The study's jump was not exact, so this one may differ from the game's.")
-    if rules.walk is None:
-        caveats.append("The study has no walk, so the hero keeps the lessons' own.")
-    elif not record["walk"].get("exact"):
-        caveats.append("The study's walk was not exact, so this one may differ from the game's.")
     name = "".join(filter(str.isprintable, rules.game))
-    return _Feel(study, name, source.encode(), tuple(caveats))
+    return _Feel(study, name, source.encode(), caveats_of(rules))
 
 
 def _game_files(feel: _Feel | None) -> dict[str, bytes]:
     """All that the game includes with this feel. Only assembling it can tell which that is."""
-    lesson = Lesson.open(_GAME)
-    files = contents(names_in_copy(lesson, assemble_file(lesson.source).files))
-    if feel:
-        files = _included_with(feel, files)
+    files = _included(feel)
     files[FEEL] = _sealed(files[FEEL])
     return files | contents({_README: "README.md"})
 
 
-def _included_with(feel: _Feel, files: Mapping[str, bytes]) -> dict[str, bytes]:
+def _included(feel: _Feel | None) -> dict[str, bytes]:
+    if feel is None:
+        lesson = Lesson.open(_GAME)
+        return contents(names_in_copy(lesson, assemble_file(lesson.source).files))
     with TemporaryDirectory() as name:
         trial = Path(name).resolve()
-        write_files({trial / path: data for path, data in {**files, FEEL: feel.source}.items()})
+        own = {path: path.relative_to(_GAME) for path in _GAME.rglob("*") if path.is_file()}
+        write_files({trial / name: path.read_bytes() for path, name in own.items()})
+        write_files({trial / FEEL: feel.source})
         try:
             read = assemble_file(trial / MAIN).files
         except AssemblyError as error:

@@ -21,6 +21,12 @@ Key = tuple[str | int, ...]
 
 Model = TypeVar("Model", bound=BaseModel)
 
+_TEXT_OR_COMMENT = re.compile(
+    r'''#.*|"""(?:[^\\]|\\[\s\S])*?(?:"{3,5}|\Z)|"(?:[^"\\\n]|\\.)*"?'''
+    r"""|'''[\s\S]*?(?:'{3,5}|\Z)|'[^'\n]*'?"""
+)
+_DEEP_KEY = re.compile(rf"(?:\.[^.=,\n]*){{{limits.KEY_DEPTH}}}")
+
 _WANTED = {
     "string_type": "text in quotes",
     "int_type": "a whole number",
@@ -75,6 +81,11 @@ class TomlFile:
         return next((self._lines[each] for each in shorter if each in self._lines), 1)
 
     def _data(self) -> dict[str, Any]:
+        for number, row in enumerate(_outline(self.text), 1):
+            if _DEEP_KEY.search(row):  # tomllib needs the square of its length in memory.
+                cause = f"this key has more than {limits.KEY_DEPTH} parts"
+                mend = "Check that text is in quotes."
+                raise InputError(cause, path=self.path, line=number, mend=mend)
         try:
             return tomllib.loads(self.text)
         except (ValueError, RecursionError) as error:
@@ -110,20 +121,24 @@ class TomlFile:
         return lines
 
 
+def _outline(text: str) -> list[str]:
+    """The rows, with no comments, and with a pair of round brackets for each string."""
+
+    def emptied(found: re.Match[str]) -> str:
+        return "" if found[0].startswith("#") else "(" + "\n" * found[0].count("\n") + ")"
+
+    return _TEXT_OR_COMMENT.sub(emptied, text).split("\n")
+
+
 def _statements(text: str) -> Iterator[tuple[int, list[str], dict[str, Any]]]:
-    """Each heading or assignment, with its first line. It ends where tomllib first accepts it."""
-    rows: list[str] = []
-    for number, row in enumerate(text.split("\n"), 1):
-        rows.append(row)
-        if len(rows) > 1 and not re.search(r"""[\]}]\s*(#.*)?$|\"{3}|'{3}""", row):
-            continue
-        try:
-            data = tomllib.loads("\n".join(rows))
-        except tomllib.TOMLDecodeError:
-            continue
-        if data:
-            yield number - len(rows) + 1, rows, data
-        rows = []
+    """Each heading or assignment of a sound text, with its first line."""
+    rows, first, depth = text.split("\n"), 0, 0
+    for end, outline in enumerate(_outline(text), 1):
+        depth += sum(map(outline.count, "([{")) - sum(map(outline.count, ")]}"))
+        if not depth:
+            if data := tomllib.loads("\n".join(rows[first:end])):
+                yield first + 1, rows[first:end], data
+            first = end
 
 
 def _first_key(data: object) -> Key:

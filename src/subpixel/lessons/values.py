@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from subpixel.errors import InputError
+from subpixel.lessons import limits
 
 Figure: TypeAlias = "bool | int | float | tuple[Figure, ...]"
 """What a row measures or claims."""
@@ -38,6 +40,22 @@ def plain(values: ArrayLike, first_frame: int = 0) -> Value:
     if array.dtype == bool:
         return bool(array)
     return int(array) if float(array).is_integer() else float(array)
+
+
+def as_tuple(parts: tuple[Value, ...]) -> Value:
+    """Series that are tuples of each other could otherwise double in size at every step."""
+    room, level = limits.TUPLE_VALUES, parts
+    for _ in range(limits.EXPRESSION_DEPTH):
+        inner = [each for each in level if isinstance(each, tuple)]
+        room -= sum(map(len, inner)) + sum(len(e.values) for e in level if isinstance(e, Series))
+        if room < 0:
+            break
+        if not (level := tuple(chain.from_iterable(inner))):
+            return parts
+    raise InputError(
+        f"a tuple has over {limits.TUPLE_VALUES:,} values or {limits.EXPRESSION_DEPTH} levels",
+        mend="Measure its parts in rows of their own.",
+    )
 
 
 def as_array(value: Value) -> NDArray[Any]:

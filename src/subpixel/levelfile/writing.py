@@ -17,7 +17,7 @@ def level_text(level: Level) -> str:
 def _lines(level: Level) -> Iterator[tuple[str, str]]:
     """Each with the name by which a comment knows it."""
     yield TOP, f"format: {FORMAT}"
-    for name, options in {None: level.options, **level.variants}.items():
+    for name, options in [(None, level.options), *level.variants.items()]:
         if name is not None:
             yield from (_GAP, (f"variant {name}", f"[variant {name}]"))
         yield from ((option_line(name, key), f"{key}: {value}") for key, value in options.items())

@@ -53,9 +53,14 @@ def _open(path: Path, already: int) -> Level:
     return open_level(path)
 
 
+def for_all_areas(options: Mapping[str, str]) -> dict[str, str]:
+    """Those that say how things look. The others are about the first area alone."""
+    return {key: each for key, each in options.items() if key.lower() in _OPTIONS_OF_LOOKS}
+
+
 def areas_in_play(first: Level, variant: str | None, options: Mapping[str, str]) -> list[Level]:
     """The variant holds for each area that has it, and options of how things look hold for all."""
-    shared = {key: each for key, each in options.items() if key.lower() in _OPTIONS_OF_LOOKS}
+    shared = for_all_areas(options)
 
     def adapt(area: Level) -> Level:
         return choose(area, variant if (variant or "").lower() in area.variants else None, shared)

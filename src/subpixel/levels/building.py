@@ -12,6 +12,7 @@ from subpixel.asm.standalone import standalone
 from subpixel.cartridge import Cartridge
 from subpixel.levelfile import Cell, Level, level_text
 from subpixel.levels.areas import areas_in_play
+from subpixel.levels.feel import caveats_of
 from subpixel.levels.fitting import Area, fit
 from subpixel.levels.losses import losses_of
 from subpixel.study.rebuild.feel import feel_source
@@ -72,7 +73,7 @@ def build(
         raise
     name = (level.origin.path or Path("level")).with_suffix(".nes").name
     cartridge = Cartridge.from_bytes(assembly.data, name=name)
-    losses = tuple(losses_of(areas, assembly.symbols))
+    losses = (*losses_of(areas, assembly.symbols), *(caveats_of(feel) if feel else ()))
     return Built(cartridge, areas[0].fitted, losses, assembly, tuple(areas), text)
 
 

@@ -10,7 +10,7 @@ from subpixel.levelfile import level_text, open_level
 from subpixel.levelfile.reading import TILED_SUFFIXES
 from subpixel.levels.building import Built, build
 from subpixel.levels.dos import cells, sprite_files, worlds
-from subpixel.study.stored import open_rules
+from subpixel.study.stored import open_rules, study_file
 
 
 @dataclass(frozen=True)
@@ -68,13 +68,13 @@ def build_level(
 ) -> Built:
     """Write a level's cartridge and, if `source` names a file, the 6502 text that builds it.
 
-    `feel` names the study.json whose walk and jump it gets.
+    `feel` names the study, as its study.json or its folder, whose walk and jump it gets.
     """
     if Path(output).suffix.lower() != ".nes":
         raise InputError("would be a cartridge", path=output, mend="End its name in .nes.")
     level = open_level(path)
     built = build(level, feel=open_rules(feel) if feel else None, variant=variant, options=options)
-    check_outputs([output, source], inputs=[*built.inputs, *filter(None, [feel])])
+    check_outputs([output, source], inputs=[*built.inputs, feel and study_file(feel)])
     texts = {Path(source): built.source().encode()} if source else {}
     if not force:
         check_nothing_is_lost(texts)

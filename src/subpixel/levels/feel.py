@@ -58,6 +58,17 @@ class Feel:
         return tuple(depth - min(tap) for depth in tap[tap.index(min(tap)) :])
 
 
+def caveats_of(rules: Rules) -> tuple[str, ...]:
+    """A sentence for each way in which a hero with these rules is not the game's."""
+    caveats = [
+        f"The study's {part} was not exact, so this one may differ from the game's."
+        for part in rules.inexact
+    ]
+    if rules.walk is None:
+        caveats.append("The study has no walk, so the hero keeps the lessons' own.")
+    return tuple(caveats)
+
+
 def _top_speed(rule: Rule) -> float:
     places = simulate(rule, [True] * _WALK_FRAMES)
     return (places[-1] - places[-1 - _STEADY_FRAMES]) / _STEADY_FRAMES / rule.units

@@ -15,6 +15,7 @@ MAX_PIXELS = 1 << 23  # 2 MB of tiles.
 
 _MAGIC = b"\x89PNG\r\n\x1a\n"
 _DEPTH_OFFSET = 24
+_MOST_CHUNKS = 100_000
 
 
 def open_png(path: StrPath) -> Image.Image:
@@ -28,6 +29,7 @@ def parse_png(data: bytes, path: StrPath | None = None) -> Image.Image:
         mend = "Export it as PNG from a paint program. A new name is not enough."
         raise InputError("is not a PNG file", path=path, mend=mend)
     try:
+        _check_chunks(data)
         # Not Image.open, which warns of a large picture before we can refuse it.
         picture = PngImagePlugin.PngImageFile(io.BytesIO(data))
         if picture.width * picture.height > MAX_PIXELS:
@@ -51,6 +53,19 @@ def png_bytes(picture: Image.Image, **options: object) -> bytes:
     file = io.BytesIO()
     picture.save(file, "PNG", **options)
     return file.getvalue()
+
+
+def _check_chunks(data: bytes) -> None:
+    """Pillow takes a second header, and then mixes the two pictures' modes."""
+    place = len(_MAGIC)
+    for number in range(_MOST_CHUNKS):
+        size, kind = struct.unpack_from(">I4s", data, place)
+        if (kind == b"IHDR") != (number == 0):
+            raise ValueError
+        if kind == b"IEND":
+            return
+        place += size + 12  # With its size, its kind and its checksum.
+    raise ValueError
 
 
 def _in_eight_bits(picture: Image.Image, depth: int) -> Image.Image:

@@ -18,7 +18,7 @@ RECORD = ".subpixel-site.json"
 
 _FORMAT = 1
 _LARGEST_RECORD = 16 << 20
-_IN_THE_WAY = "would be overwritten, and is not as a build left it"
+_IN_THE_WAY = "would be overwritten, and has been edited or was not written by Subpixel"
 _MOVE_IT = "Choose another folder with -o, or move the file away."
 
 Digests = dict[str, list[str]]
@@ -41,9 +41,17 @@ def check_replaceable(folder: Path, names: Iterable[str], *, mend: str = _MOVE_I
 
 
 def write_folder(
-    folder: Path, kind: str, files: Mapping[str, bytes], *, inputs: Iterable[Path]
+    folder: Path,
+    kind: str,
+    files: Mapping[str, bytes],
+    *,
+    inputs: Iterable[Path],
+    force: bool = False,
 ) -> None:
-    """Make the folder hold these files, by their paths from it, and none of our earlier ones."""
+    """Make the folder hold these files, by their paths from it, and none of our earlier ones.
+
+    With `force`, a file in the way is replaced even if it is not ours.
+    """
     inputs = list(inputs)
     check_outputs([folder / name for name in files], inputs=inputs)
     old = _recorded(folder, kind)
@@ -51,7 +59,7 @@ def write_folder(
     either = {name: sorted({*old.get(name, ()), *new.get(name, ())}) for name in old | new}
     present = {name: _digest(folder / name) for name in either if os.path.lexists(folder / name)}
     for name in files:
-        if name in present and present[name] not in either[name]:
+        if name in present and present[name] not in either[name] and not force:
             raise InputError(_IN_THE_WAY, path=folder / name, mend=_MOVE_IT)
     changed = {folder / name: files[name] for name in files if [present.get(name)] != new[name]}
     # The record moves in first and allows both, so a build that is cut short can be run again.
@@ -87,14 +95,15 @@ def _recorded(folder: Path, kind: str | None = None) -> Digests:
                 path=folder,
                 mend="Choose another folder with -o.",
             )
+        home = os.path.realpath(folder)  # Unlike `Path.resolve`, it takes a link that loops.
         return {
-            name: list(map(str, digests))
+            name: [each for each in map(str, digests) if each]
             for name, digests in record["sha256"].items()
-            if (folder / name).resolve().is_relative_to(folder.resolve())
+            if Path(os.path.realpath(folder / name)).is_relative_to(home)
         }
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise InputError(
-            "is not the record that a build leaves",
+            "is not a record of files that this Subpixel can read",
             path=path,
             mend="Choose another folder with -o, or empty this one.",
         ) from None

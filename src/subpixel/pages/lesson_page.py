@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -56,7 +57,7 @@ class LessonPage:
         self.source_name = self.lesson.download
         self._slugs = slugs
         self._drawn = 0
-        self._anchors: set[str] = set()
+        self._anchors: Counter[str] = Counter()
 
     def files(self, previous: Lesson | None, following: Lesson | None) -> dict[str, bytes]:
         """By their paths from the lesson's own folder in the site."""
@@ -93,7 +94,7 @@ class LessonPage:
                 token = _html(blocks.placed(self, block))
             elif token.type in ("fence", "code_block"):
                 text = token.content.rstrip("\n")
-                is_source = token.info.strip() == "asm"
+                is_source = token.info.strip().lower() == "asm"
                 token = _html(blocks.code(highlighted(text) if is_source else [text]))
             elif token.type == "table_open":
                 shown.append(_html('<div class="scrolls" tabindex="0">'))
@@ -128,10 +129,9 @@ class LessonPage:
 
     def _anchor(self, heading: str) -> str:
         anchor = re.sub(r"\W+", "-", heading.lower()).strip("-") or "section"
-        while anchor in self._anchors:
-            anchor += "-"
-        self._anchors.add(anchor)
-        return anchor
+        self._anchors[anchor] += 1
+        # No heading gives two hyphens in a row.
+        return anchor if (count := self._anchors[anchor]) == 1 else f"{anchor}--{count}"
 
     # The blocks
 
@@ -217,7 +217,7 @@ class LessonPage:
         return lesson.slug in self._slugs
 
     def source_lines(self, path: Path, text: str) -> Sequence[str]:
-        return text.split("\n") if path.suffix == ".level" else highlighted(text)
+        return text.split("\n") if path.suffix.lower() == ".level" else highlighted(text)
 
     def with_code(self, text: str) -> Markup:
         """A comment, in which `this` is a name."""

@@ -19,6 +19,7 @@ from subpixel.levels.sheets.numbering import number_pixels
 from subpixel.levels.sheets.orders import Order
 
 _TILE_SUFFIXES = (".chr", ".bin")
+_GAME_SUFFIXES = (".nes", ".zip")
 _MOST_TILES = MAX_PIXELS // SIDE**2
 _USUAL_ACROSS, _MOST_ACROSS = 16, 1024
 
@@ -66,10 +67,10 @@ def convert_tiles(
     colours: str | None = None,
     force: bool = False,
 ) -> str:
-    """Write a .png's tiles, or the sheet of a .chr, .bin or .nes file. Return a line about it."""
+    """Write a .png's tiles, or the sheet of a .chr, a .bin or a game. Return a line about it."""
     given, wanted = (Path(path).suffix.lower() for path in (source, output))
-    if given not in (".png", ".nes", *_TILE_SUFFIXES):
-        mend = "Name a .png, .chr, .bin or .nes file."
+    if given not in (".png", *_GAME_SUFFIXES, *_TILE_SUFFIXES):
+        mend = "Name a .png, .chr, .bin, .nes or .zip file."
         raise InputError("does not say whether it is a sheet or tiles", path=source, mend=mend)
     if wanted not in (suffixes := _TILE_SUFFIXES if given == ".png" else (".png",)):
         mend = f"End its name in {' or '.join(suffixes)}."
@@ -91,7 +92,7 @@ def convert_tiles(
 
 
 def _read_tiles(path: Path) -> bytes:
-    if path.suffix.lower() != ".nes":
+    if path.suffix.lower() not in _GAME_SUFFIXES:
         tiles = read_bytes(path, limit=_MOST_TILES * TILE_SIZE)
     elif not (tiles := Cartridge.open(path).chr):
         mend = "The game copies its tiles to RAM as it runs. `subpixel autopsy` shows those."

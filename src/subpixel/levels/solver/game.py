@@ -7,10 +7,10 @@ from subpixel.cartridge import Cartridge
 from subpixel.console import Console
 from subpixel.errors import InputError
 from subpixel.files import StrPath
+from subpixel.levelfile import play
 from subpixel.presses import Presses
 
-BLOCK = 16  # px
-ROWS = 13
+BLOCK, ROWS = play.BLOCK_SIZE, play.ROWS
 RING = 32  # Columns in the engine's grid.
 
 _NEEDED = """

@@ -1,9 +1,9 @@
 """One run from power-on: through the story, and a search in each level that is wanted."""
 
 import time
-from collections.abc import Callable
 
 from subpixel.asm.diagnostics import counted
+from subpixel.console.playback import Progress
 from subpixel.errors import InputError
 from subpixel.levels.solver import story
 from subpixel.levels.solver.atlas import footing
@@ -13,8 +13,6 @@ from subpixel.levels.solver.result import Attempt, Place, Solution, Verdict
 from subpixel.levels.solver.script import Script
 from subpixel.levels.solver.search import Search
 from subpixel.levels.solver.subject import Subject
-
-Progress = Callable[[str, int, int], None]
 
 _CHEER_FRAMES, _ENDING_FRAMES = 120, 420
 

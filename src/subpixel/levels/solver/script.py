@@ -46,10 +46,9 @@ def check_replaceable(path: Path) -> None:
     """Only a script of ours may be replaced, and only while nobody has edited it."""
     if path.is_file():
         is_small = path.stat().st_size <= MAX_FILE_SIZE
-        head, _, body = (read_bytes(path, limit=MAX_FILE_SIZE) if is_small else b"?").partition(
-            b"\n"
-        )
-        if (head or body) and head + b"\n" != _head(body).encode():
+        text = read_bytes(path, limit=MAX_FILE_SIZE) if is_small else b"?"
+        head, _, body = text.replace(b"\r\n", b"\n").partition(b"\n")  # Git may change line ends.
+        if text and head + b"\n" != _head(body).encode():
             raise InputError(
                 "is there already, and is not as `level solve` left it",
                 path=path,

@@ -1,25 +1,30 @@
 """From a level or a project to its presses."""
 
+import os
 import shlex
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from subpixel.console.playback import Progress
 from subpixel.errors import InputError
 from subpixel.files import StrPath, check_outputs, write_files
 from subpixel.levelfile import open_level
 from subpixel.levels.building import Built, build
 from subpixel.levels.pngs import png_bytes
+from subpixel.levels.seals import check_sealed, sealed
 from subpixel.levels.solver.picture import stacked
 from subpixel.levels.solver.result import Solution
-from subpixel.levels.solver.run import Progress, Run
+from subpixel.levels.solver.run import Run
 from subpixel.levels.solver.script import check_replaceable
 from subpixel.levels.solver.subject import MAIN_SOURCE, Subject
-from subpixel.study.stored import open_rules
+from subpixel.study.stored import open_rules, study_file
 
 LEAST_EFFORT, MOST_EFFORT = 0.01, 100
 
 _SOURCES = (".s", ".asm")
+_GAMES = (".nes", ".zip")
+_NO_SCRIPTS = (".fm2", ".level", ".png", *_GAMES, *_SOURCES)
 
 
 def solve(built: Built, *, effort: float = 1, progress: Progress | None = None) -> Solution:
@@ -49,11 +54,8 @@ def solve_level(
     goes to `output`. `png` gets the levels that were not finished, or else all.
     """
     path = Path(path)
-    if png is not None and Path(png).suffix.lower() != ".png":
-        raise InputError("would be a PNG", path=png, mend="End its name in .png.")
-    if output is not None and Path(output).suffix.lower() in (".fm2", ".nes", ".level", *_SOURCES):
-        raise InputError("would be a press script", path=output, mend="End its name in .txt.")
-    if path.is_dir() or path.suffix.lower() in _SOURCES:
+    _check_suffixes(output, png)
+    if os.path.isdir(path) or path.suffix.lower() in _SOURCES:  # noqa: PTH112
         _refuse_level_options(path, feel=feel, variant=variant, set=options)
         subject, notes = Subject.of_project(path), []
     else:
@@ -62,16 +64,25 @@ def solve_level(
         built = build(open_level(path), feel=rules, variant=variant, options=options)
         subject = Subject.of_built(built)
         notes = [*(f"Not carried over: {each}" for each in built.losses), *_project_notes(path)]
-    check_outputs([output, png], inputs=[*subject.inputs, feel])
+    check_outputs([output, png], inputs=[*subject.inputs, feel and study_file(feel)])
     if output is not None and not force:
         check_replaceable(Path(output))
+    if png is not None and not force:
+        check_sealed(Path(png))
     solution = _run(subject, effort, png is not None, progress).play(level)
     files: dict[Path, bytes | str] = {} if output is None else {Path(output): solution.script}
     shown = [each for each in solution.levels if solution.finished or not each.finished]
     if png is not None and (pictures := [each.picture for each in shown if each.picture]):
-        files[Path(png)] = png_bytes(stacked(pictures))
+        files[Path(png)] = sealed(png_bytes(stacked(pictures)))
     write_files(files)
     return replace(solution, notes=tuple(notes), files=tuple(files))
+
+
+def _check_suffixes(output: StrPath | None, png: StrPath | None) -> None:
+    if png is not None and Path(png).suffix.lower() != ".png":
+        raise InputError("would be a PNG", path=png, mend="End its name in .png.")
+    if output is not None and Path(output).suffix.lower() in _NO_SCRIPTS:
+        raise InputError("would be a press script", path=output, mend="End its name in .txt.")
 
 
 def _run(subject: Subject, effort: float, draws: bool, progress: Progress | None) -> Run:
@@ -90,7 +101,7 @@ def _refuse_level_options(project: Path, **given: object) -> None:
 
 
 def _refuse_for_one_level(path: Path, number: int | None) -> None:
-    if path.suffix.lower() == ".nes":
+    if path.suffix.lower() in _GAMES:
         mend = "Name the .level file or the project that it was built from."
         raise InputError("is a cartridge, which has no names to go by", path=path, mend=mend)
     if number is not None:
@@ -102,5 +113,5 @@ def _project_notes(level: Path) -> list[str]:
     folder = level.parent.parent if level.parent.name not in ("", "..") else level.parent / ".."
     if not (folder / MAIN_SOURCE).is_file():
         return []
-    command = f"subpixel level solve {shlex.quote(str(folder))}"
+    command = f"subpixel level solve {shlex.quote(folder.as_posix())}"
     return [f"This does not use the feel or the engine of the level's project. For that: {command}"]

@@ -1,7 +1,7 @@
 """What is to be solved: a level that is built for the purpose, or a project's whole game."""
 
+import os
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -48,22 +48,24 @@ class Subject:
 
     @classmethod
     def of_project(cls, path: Path) -> Self:
-        source = path / MAIN_SOURCE if path.is_dir() else path
-        if path.is_dir() and not source.is_file():
+        source = path / MAIN_SOURCE if os.path.isdir(path) else path  # noqa: PTH112
+        if source != path and not source.is_file():
             mend = "Name a project that `subpixel new` made, its main source, or a .level file."
             raise InputError(f"has no {MAIN_SOURCE}", path=path, mend=mend)
         assembly = assemble_file(source)
         symbols = assembly.symbols
         game = Game(Cartridge.from_bytes(assembly.data, name=str(source)), symbols, source)
-        labels = [name for name in symbols if f"{name}.start" in symbols]
-        maps = {symbols[label]: Map(label) for label in labels}
-        for file in assembly.files:
-            stem = area_label(file.name)  # A name that the engine has taken gets a _ before it.
-            for label in {stem, f"_{stem}"}.intersection(labels):
-                if file.suffix.lower() == ".level":
-                    with suppress(InputError):
-                        maps[symbols[label]] = Map(file.name, open_level(file))
+        texts = (file for file in assembly.files if file.suffix.lower() == ".level")
+        files = {area_label(file.name): file for file in texts}
+        labels = (name for name in symbols if f"{name}.start" in symbols)
+        maps = {symbols[label]: _map_of(label, files) for label in labels}
         return cls(game, maps, assembly.files)
 
     def map_at(self, address: int) -> Map:
         return self.maps.get(address) or Map(f"the area at ${address:04X}")
+
+
+def _map_of(label: str, files: Mapping[str, Path]) -> Map:
+    """As for a link, an area whose file's name is taken has a `_` before it."""
+    file = files.get(label) or files.get(label.removeprefix("_"))
+    return Map(file.name, open_level(file)) if file else Map(label)

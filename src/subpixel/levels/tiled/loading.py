@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from subpixel.errors import InputError
 from subpixel.files import decode_text, read_bytes
-from subpixel.levels.tiled import limits
 from subpixel.levelfile.level import Origin
+from subpixel.levels.tiled import limits
 from subpixel.levels.tiled.gids import FLIPS, MIRRORED
 from subpixel.levels.tiled.model import Map, Object, Part, Template, Tile, Tileset
 from subpixel.levels.tiled.tmx import parse_tmx

@@ -15,7 +15,6 @@ from subpixel.levels.tiled.loading import Loader
 from subpixel.levels.tiled.model import Chunk, Layer, Object
 from subpixel.levels.tiled.notes import Note, Notes
 
-
 _CELLS_FOR_A_PART = 4  # What a property or a corner counts as, each time that it is used.
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from subpixel.asm.diagnostics import counted
+from subpixel.console.playback import Progress
 from subpixel.errors import InputError
 from subpixel.files import StrPath
 from subpixel.levelfile import Level, choose, level_text
@@ -16,7 +17,7 @@ from subpixel.levels.dos.release import Release, open_release
 from subpixel.levels.pngs import png_bytes
 from subpixel.pages.folder import check_folder, write_folder
 from subpixel.pages.html import render
-from subpixel.pages.level.viewer import Area, Progress, viewer_page
+from subpixel.pages.level.viewer import Area, viewer_page
 
 _KIND = "an import of levels"
 

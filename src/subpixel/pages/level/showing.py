@@ -1,25 +1,25 @@
 """`level show`: a level's picture, its page, or a folder with both."""
 
-import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from subpixel.console.playback import Progress
 from subpixel.errors import InputError
 from subpixel.files import StrPath, check_outputs, write_files
 from subpixel.levelfile import Layer, Level, choose, limits, open_level
 from subpixel.levelfile.kinds import parse_layers
 from subpixel.levels import Drawing, Feel, Reacher, draw
-from subpixel.levels.areas import linked_areas
+from subpixel.levels.areas import for_all_areas, linked_areas
 from subpixel.levels.canvas import SEEN
 from subpixel.levels.overlay import with_reach
 from subpixel.levels.pngs import png_bytes
+from subpixel.levels.seals import check_sealed, sealed
 from subpixel.pages.folder import check_folder, write_folder
-from subpixel.pages.level.viewer import Area, Progress, viewer_page
+from subpixel.pages.level.viewer import Area, viewer_page
 
 _PICTURE, _PAGE = "level.png", "index.html"
 _OTHER_FORMATS = (".bmp", ".gif", ".jpeg", ".jpg", ".pdf", ".svg", ".webp")
-_OPTIONS_OF_LOOKS = ("art", "palette", "backdrop")
 _MOST_CELLS_IN_A_PAGE = 5 * limits.CELLS
 _KIND = "a level's viewer"
 
@@ -43,17 +43,16 @@ def show_level(
     speed: float | None = None,
     jump_from: tuple[int, int] | None = None,
     progress: Progress | None = None,
+    force: bool = False,
 ) -> Shown:
     """Write a .png, an .html page or, for any other name, a folder with both.
 
     `jump` is a study.json or its folder, a lesson, or a cartridge that starts by itself. Its reach
-    is shown from the cell `jump_from`, or from the level's start.
+    is shown from the cell `jump_from`, or from the level's start. A file that was not drawn here,
+    or has been changed since, is replaced only with `force`.
     """
     output = Path(output)
-    wanted = {".png": [_PICTURE], ".html": [_PAGE], ".htm": [_PAGE]}.get(output.suffix.lower())
-    if output.suffix.lower() in _OTHER_FORMATS:
-        mend = "End its name in .png or .html, or name a folder for both."
-        raise InputError("is not a format that a level is drawn in", path=output, mend=mend)
+    wanted = _files_named_by(output)
     if isinstance(jump, Feel) and speed is not None:
         raise InputError("a Feel has a speed of its own", mend="Give the speed to `Feel.of`.")
     ticked = None if layers is None else parse_layers(layers)
@@ -61,6 +60,8 @@ def show_level(
         raise InputError("there is no jump to show", mend="Name a study or a lesson with --jump.")
     if wanted:
         check_outputs([output], inputs=[path])
+        if not force:
+            check_sealed(output)
     else:
         check_folder(output, _KIND)
     stored = open_level(path)
@@ -88,18 +89,25 @@ def show_level(
     inputs += (source for each in drawings for source in each.sources)
     if wanted:
         check_outputs([output], inputs=inputs)
-        write_files({output: files[wanted[0]]})
+        write_files({output: sealed(files[wanted[0]])})
     else:
-        write_folder(output, _KIND, files, inputs=inputs)
+        write_folder(output, _KIND, files, inputs=inputs, force=force)
     missing = sorted({name for each in drawings for name in each.missing})
     return Shown((output,) if wanted else tuple(output / name for name in files), tuple(missing))
+
+
+def _files_named_by(output: Path) -> list[str] | None:
+    """None for a folder."""
+    if (suffix := output.suffix.lower()) in _OTHER_FORMATS:
+        mend = "End its name in .png or .html, or name a folder for both."
+        raise InputError("is not a format that a level is drawn in", path=output, mend=mend)
+    return {".png": [_PICTURE], ".html": [_PAGE], ".htm": [_PAGE]}.get(suffix)
 
 
 def _areas(
     stored: Level, chosen: Level, drawn: dict[str, Drawing], options: Mapping[str, str]
 ) -> list[Area]:
-    """Options that say how things look hold for the linked areas too."""
-    shared = {key: each for key, each in options.items() if key.lower() in _OPTIONS_OF_LOOKS}
+    shared = for_all_areas(options)
     others = linked_areas(chosen)[1:]
     levels = (stored, *others)
     if sum(e.width * e.height * (1 + len(e.variants)) for e in levels) > _MOST_CELLS_IN_A_PAGE:
@@ -121,15 +129,13 @@ def _feel(source: StrPath, speed: float | None, progress: Progress | None) -> Fe
     # These are slow to load, and most pictures have no jump.
     from subpixel.lessons import build, find_lessons
     from subpixel.study import NoJumpError, study
-    from subpixel.study.stored import open_rules
+    from subpixel.study.stored import open_rules, study_file
 
     path = Path(source)
-    if os.path.isfile(path / "study.json"):  # noqa: PTH113, as Path's raises on too long a name.
-        path /= "study.json"
-    if path.suffix.lower() == ".json":
+    if path.suffix.lower() == ".json" or (study_file(path) != path and study_file(path).exists()):
         return Feel.of(open_rules(path), speed)
     try:
-        if path.suffix.lower() == ".nes":
+        if path.suffix.lower() in (".nes", ".zip"):
             return Feel.of(study(path, progress=progress), speed)
         lesson, *others = find_lessons(source)
         if others:

@@ -1,11 +1,12 @@
 """The page that pans and zooms over a level, in one file. `web/areas.js` describes its data."""
 
 from base64 import b64encode
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from subpixel.console.playback import Progress
 from subpixel.levelfile import KINDS, Cell, Entry, Layer, Level
 from subpixel.levels import Drawing, Feel, Reach, Reacher
 from subpixel.levels.areas import identity
@@ -15,8 +16,6 @@ from subpixel.pages.html import built, render
 _BUILT = Path(__file__).parent / "built"
 _PATH_STEP = 3  # frames
 _MOST_JUMP_ROWS = 100_000  # A jump may fall through every row, and the page holds each jump.
-
-Progress = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True)
