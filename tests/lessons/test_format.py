@@ -7,6 +7,7 @@ import pytest
 from subpixel import InputError, Presses
 from subpixel.lessons import Lesson, check, find_lessons, measure
 from subpixel.lessons.content import compose
+from subpixel.pages.lesson_page import LessonPage
 
 TOML, PROSE = "lesson.toml", "lesson.md"
 FAULTS = [
@@ -143,3 +144,26 @@ def test_a_run_from_power_on_loses_its_boot_and_may_press_nothing_in_it(hop, edi
     (hop / "all.txt").write_text(f"{boot - 1}\n2 A\n")
     with pytest.raises(InputError, match=r"lesson\.toml:\d+: .* frames of the boot"):
         Lesson.open(hop)
+
+
+def test_a_fault_is_found_past_a_long_list_in_one_pass(hop, edit):
+    line = edit(
+        "lesson.toml", "live_plot", "lists = [\n" + '["]"], # ]\n' * 15_000 + "]\nlive_plot"
+    )
+    with pytest.raises(InputError, match=f"lesson.toml:{line}: there is no key `lists`"):
+        Lesson.open(hop)
+
+
+@pytest.mark.parametrize("form", ["({0}, {0})", "({0},)"])
+def test_series_cannot_build_an_endless_tuple(hop, edit, form):
+    chain = "".join(f's{n + 1} = "{form.format(f"s{n}")}"\n' for n in range(60))
+    edit("lesson.toml", "[series]\n", f'[series]\ns0 = "1"\n{chain}')
+    edit("lesson.toml", '"max(loud) > 0.01"', '"s60"')
+    assert "a tuple has over" in measure(Lesson.open(hop)).rows[2].measured.reason
+
+
+def test_prose_may_have_tabs_and_capitals_in_fences_and_the_same_heading_twice(hop, edit):
+    edit("lesson.md", "```variant\nhigh\n", "## Higher\n\n&#xe000;99&#xe001;\n```Variant\thigh \n")
+    [checked] = check([Lesson.open(hop)])
+    body = LessonPage(checked.content, []).body()
+    assert 'id="higher"' in body and 'id="higher--2"' in body and "hop-high.nes" in body

@@ -4,33 +4,8 @@ import subpixel
 
 HILLS = Path(subpixel.__file__).parent / "asm/include/parts/hills.level"
 
-# Format 1, frozen: every later release must read it alike.
-MEADOW = """\
-; Two screens, and a way down.
-format: 1
-name: Café meadow
-palette: dusk
-backdrop: clouds
-start: 2, 2
-link 1: cave.level 2
-
-[variant night]
-palette: night   ; and stars
-backdrop: stars
-
-[legend]
-G  grass
-@  shell
-~  lava block=ACID
-
-[map]
-......g.............
-......?...1.......f.
-...o....@.<>..w...|.
-GGGGGGGGGG{}GG~~GGGG
-"""
-
-CAVE = "link 2: meadow.level 1\n[map]\nxxxx\nx2.x\nxxxx\n"
+_FROZEN = Path(__file__).parents[1] / "frozen/levels"
+MEADOW, CAVE = ((_FROZEN / name).read_text("utf-8") for name in ("meadow.level", "cave.level"))
 
 
 def tall(*rows):

@@ -9,10 +9,13 @@ from levels.release import sprite
 
 from subpixel import InputError
 from subpixel.levels import Layer, choose, draw
+from subpixel.levels.dos import gred
+from subpixel.levels.dos.assets import GREYS, Assets
 from subpixel.levels.dos.colours import recolour
 from subpixel.levels.dos.grid import Grid
 from subpixel.levels.dos.painter import paint
 from subpixel.levels.dos.release import open_release
+from subpixel.levels.dos.sheets import contact_sheet
 
 
 @pytest.fixture(scope="module")
@@ -135,3 +138,8 @@ def test_every_setting_draws_something(drawn):
     for values in np.random.default_rng(1).integers(0, 14, (40, 4)) * [1, 1, 1, 19]:
         drawing = drawn("1", None, dict(zip(keys, map(str, values), strict=True)))
         assert drawing.layers[Layer.BACKDROP].all()
+
+
+def test_a_long_family_of_sprites_goes_on_below():
+    wide = {f"A.{frame:03}": gred.Sprite(np.ones((1, 255), np.uint8)) for frame in range(100)}
+    assert contact_sheet(Assets(wide, GREYS, {})).size == (2 * 566, 2 * (18 + 50 * 7))

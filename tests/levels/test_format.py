@@ -164,3 +164,15 @@ def test_any_slip_is_a_level_or_one_message(at, cut, typed):
         assert error.line and error.column and error.mend
     else:
         assert all(map(can_be_in_a_map, "".join(level.rows)))
+
+
+def test_long_runs_of_blanks_are_read_in_one_pass():
+    """A pattern that went back over them would take hours."""
+    blanks = " " * 300_000
+    level = parse_level(f"start: 0{blanks}0\n[legend]\nA sky{blanks}a.b{blanks}=1\n[map]\nA")
+    assert (level.start, level.legend["A"]) == ((0, 0), Entry("sky", {"a.b": "1"}))
+
+
+def test_there_is_a_limit_to_options():
+    with pytest.raises(InputError, match="4001:1: there are more than 4,000 options"):
+        parse_level("".join(f"a.{n}: 1\n" for n in range(5000)))

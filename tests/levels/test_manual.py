@@ -10,6 +10,7 @@ def test_the_examples_print_what_the_page_shows(tmp_path, monkeypatch):
     Path("glade.level").write_text(*blocks("levels.md", "level"))
     check_commands("levels.md")
     check_python("levels.md")
+    check_commands("tiled-and-tiles.md")
 
 
 def test_every_kind_is_listed(cli):

@@ -123,3 +123,49 @@ def test_a_spare_tile_joins_the_legend_when_it_is_painted_with(tmp_path):
 def test_an_unknown_suffix_is_refused():
     with pytest.raises(InputError, match=r"End its name in \.tmx"):
         tiled_files(LEVEL, "a.xml")
+
+
+COMMENTED = """\
+; The top,
+;
+;   <indented>.
+format: 1
+palette: dusk  ; For now.
+
+; Later.
+[variant night]  ; Dark.
+palette: night  ; Very.
+
+[legend]
+; Capitals differ.
+G  grass  ; Green.
+g  power-up
+
+[map]
+gg  ; Out of reach.
+; The ground:
+GG
+; The end.
+"""
+
+
+@pytest.mark.parametrize("name", ["a.tmx", "a.tmj"])
+def test_comments_come_back_in_their_places(tmp_path, name):
+    back = open_tiled(export(parse_level(COMMENTED), tmp_path / name))
+    assert (level_text(back.level), back.notes) == (COMMENTED, ())
+
+
+def test_a_comment_whose_line_is_gone_comes_last(tmp_path):
+    found = edited(parse_level(COMMENTED), tmp_path, lambda map: map["properties"].pop(0))
+    assert "dusk" not in level_text(found.level)
+    assert level_text(found.level).endswith("GG\n; For now.\n; The end.\n")
+
+
+@pytest.mark.parametrize("name", ["a.tmx", "a.tmj"])
+def test_a_map_that_an_editor_on_windows_has_saved(tmp_path, name):
+    (folder := tmp_path / "mes cartes à moi").mkdir()
+    text = export(LEVEL, path := folder / name).read_text("utf-8").rstrip()
+    text = text.replace("\n ", "\n\t").replace(", ", ",\n\t").replace("\n", " \r\n")
+    text = text.replace("3, \r\n\t1", "3, 1").replace("1, \r\n\t1", "1, 1")  # Cells, in values.
+    path.write_bytes(text.encode("utf-8-sig"))
+    assert open_tiled(path.rename(folder / name.upper())).level == LEVEL
