@@ -53,7 +53,7 @@ def test_a_level_and_its_tiled_maps(name):
     }
     assert level_text(level).startswith("; Two screens, and a way down.\n")
     assert "\npalette: night  ; and stars\n" in level_text(level)
-    _, cave = linked_areas(level)
+    cave = linked_areas(level)[1]
     assert (cave.rows, cave.links) == (("xxxx", "x2.x", "xxxx"), {"2": Link("meadow.level", "1")})
 
 

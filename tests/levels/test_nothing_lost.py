@@ -19,7 +19,7 @@ FEW = ("WORLDS.PAS", "MPAL256", "COIN.000")
 
 COMMANDS = {  # With a file that each would replace.
     "show": ("level show meadow.level --force -o out", "level.png"),
-    "build": ("level build meadow.level -o out/a.nes --source out/a.s --force", "a.nes"),
+    "build": ("level build meadow.level -o out/a.nes", "a.nes"),
     "solve": ("level solve flag.level -o out/a.txt --png out/a.png --force", "a.txt"),
     "convert": ("level convert meadow.level -o out/a.tmx --force", "a.tmx"),
     "tiles": ("level tiles a.chr -o out/a.png --force", "a.png"),
