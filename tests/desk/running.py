@@ -7,7 +7,7 @@ import subprocess
 import sys
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 PATIENCE = 60_000  # ms. A test waits for what it expects, and never for a time.
 
@@ -63,7 +63,7 @@ class Server:
         """The new project's key."""
         status, answer = self.ask("POST", f"/api/drop?name={name}", data)
         assert status == 200, answer
-        return answer["page"].rpartition("/")[2]
+        return unquote(answer["page"].rpartition("/")[2])
 
 
 class Person:

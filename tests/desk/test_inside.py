@@ -163,6 +163,65 @@ def test_a_crash_stops_the_console_and_can_be_stepped_back_from(server, person):
     expect(person("#register-X")).to_have_text("$07 7")
 
 
+BANKED = b"""\
+.header mapper=2
+.macro add_two
+        inx ; the first
+        inx
+.endmacro
+.macro add_two_more
+        add_two ; within
+.endmacro
+.bank 0, org=$8000, size=$4000
+near:   ldy #10
+        rts
+.bank 1, org=$8000, size=$4000
+far:    ldy #11
+        rts
+.bank 2, org=$8000, size=$4000
+.bank 3, org=$C000, size=$4000
+numbers: .byte 0, 1
+reset:  ldx #0
+        add_two_more
+        add_two_more
+        lda #0
+        sta numbers
+        jsr near
+        lda #1
+        sta numbers+1
+        jsr far
+        jam
+.vectors reset=reset
+"""
+
+
+def test_a_breakpoint_stops_at_each_use_of_a_macro_and_only_in_its_own_bank(server, person):
+    person.open(f"{server.origin}/desk/{server.drop('banked.s', BANKED)}").click("Start again")
+    expect(person("#why")).to_contain_text("jammed")
+    for place, register, stops in [
+        ("; the first", "X", [0, 2]),
+        ("; within", "X", [0, 2]),
+        ("ldy #11", "A", [1]),
+        ("far", "A", [1]),
+        ("$8000", "A", [0, 1]),
+    ]:
+        if " " in place:
+            person.line(place).click()
+            person.press("F9")
+        else:
+            fill(person, "#add-breakpoint", access="run", at=place)
+        person.click("Start again")
+        for value in stops:
+            expect(person("#why")).to_have_text("At a breakpoint.")
+            expect(person(f"#register-{register}")).to_have_text(f"${value:02X} {value}")
+            person.press("F5")
+        expect(person("#why")).to_contain_text("jammed")
+        person("#breakpoints").get_by_role("button", name="Remove").click()
+    for _ in range(4):
+        person.click("Back")
+    expect(person("#code li").first).to_contain_text("jsr far")
+
+
 def test_the_chart_is_of_the_routine_that_the_cursor_is_in(at_the_jump):
     person = at_the_jump
     person.click("Chart")

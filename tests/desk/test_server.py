@@ -8,7 +8,7 @@ import time
 from base64 import b64decode
 from functools import partial
 from io import BytesIO
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
@@ -16,13 +16,21 @@ from subpixel.desk import limits
 from subpixel.desk.notebook import Notebook
 from subpixel.desk.server import _listen
 from subpixel.desk.shelf import Shelf
-from subpixel.desk.tasks import taking_apart
+from subpixel.desk.tasks import building, taking_apart
 from subpixel.desk.workers import Worker
 from subpixel.errors import InputError
 from subpixel.lessons import Lesson, find_lessons, jump_cartridge, measure
 from subpixel.pages import build_site
 
 SOURCE = b"reset: jmp reset\n.vectors reset=reset\n"
+GAME_BOY = bytes(0x104) + b"\xce\xed\x66\x66" + bytes(0x100)
+
+
+def zipped(files):
+    with ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
 
 
 @pytest.fixture
@@ -151,6 +159,9 @@ def test_ctrl_c_stops_it_quietly(own_server, capfd):
         (["jumps"], "Did you mean `jump`"),
         (["picture.nes"], "is not a NES cartridge"),
         (["picture.s"], "is not UTF-8"),
+        (["disk.fds"], "disk.fds: is a Famicom Disk System disk image"),
+        (["pocket.zip"], "pocket.zip/Tetris.gb: is a Game Boy ROM"),
+        (["two.zip"], "holds 2 games"),
         (["--port", "70000"], "there is no port"),
         (["--folder", "picture.s"], "is a file"),
         (["fine.s", "--root", "elsewhere"], "is not inside"),
@@ -160,8 +171,78 @@ def test_what_cannot_be_opened_gets_one_message(cli, tmp_path, arguments, cause)
     for name in ("picture.nes", "picture.s"):
         (tmp_path / name).write_bytes(b"\xff\xd8" * 99)
     (tmp_path / "fine.s").write_bytes(SOURCE)
+    (tmp_path / "disk.fds").write_bytes(b"FDS\x1a" + bytes(99))
+    (tmp_path / "pocket.zip").write_bytes(zipped({"Tetris.gb": GAME_BOY}))
+    (tmp_path / "two.zip").write_bytes(zipped({"a.nes": b"", "b.nes": b""}))
     outcome = cli("desk", "--no-open", "--port", "0", *arguments)
     assert (outcome.status, outcome.out) == (2, "") and cause in outcome.err
+
+
+def test_a_game_opens_from_a_zip_and_is_the_same_project_however_it_comes(server, tmp_path):
+    game, shelf = jump_cartridge().to_bytes(), Shelf(server.shelf)
+    one = zipped({"read me.txt": b"Hello", "roms/Café (E).NES": game})
+    (tmp_path / "my games.ZIP").write_bytes(one)
+    (tmp_path / "two.zip").write_bytes(zipped({"Café (E).nes": game, "other.nes": b""}))
+    (tmp_path / "Café (E).bin").write_bytes(game)
+    assert server.drop("any.zip", one) == "Café-E"
+    for name in ("my games.ZIP", "two.zip/Café (E).nes", "Café (E).bin"):
+        assert shelf.open(tmp_path / name) == "Café-E"
+    assert (server.shelf / "Café-E/Café-E.nes").read_bytes() == game
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "words"),
+    [
+        ("Tetris.gb", GAME_BOY, "Tetris.gb: is a Game Boy ROM"),
+        ("renamed.nes", GAME_BOY, "is a Game Boy ROM"),
+        ("a.zip", zipped({"Zelda.sfc": b"?"}), "a.zip/Zelda.sfc: is a Super NES ROM"),
+        ("a.zip", zipped({"a.nes": bytes(5 << 20)}), "beyond the limit"),
+        ("notes.txt", b"Hello", "neither a cartridge nor a source"),
+        ("long.s", b";" * (limits.DOCUMENT_BYTES + 1), "limit of 16 MB"),
+    ],
+    ids=range(6),
+)
+def test_what_is_dropped_and_is_no_game_is_named(tmp_path, name, data, words):
+    with pytest.raises(InputError, match=words):
+        Shelf(tmp_path).add_file(name, data)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_malformed_request_gets_a_message_and_no_text_is_saved_past_the_limit(server, project):
+    folder, api = project
+    for body in ({"path": "\ud800", "text": 1}, [], None):
+        status, answer = server.ask("POST", f"{api}/file", body)
+        assert status == 422 and answer["message"].startswith("The desk cannot take 'body")
+    edit = {"path": "new.s", "text": ";" * (limits.DOCUMENT_BYTES + 1), "base": ""}
+    assert server.ask("POST", f"{api}/file", edit)[0] == 400 and not (folder / "new.s").exists()
+
+
+def test_a_full_disk_leaves_a_file_as_it_was_and_starts_no_half_of_a_project(tmp_path):
+    resource, shelf = pytest.importorskip("resource"), Shelf(tmp_path)
+    project = shelf.find(shelf.add_file("a.s", SOURCE))
+    before, usual = sorted(tmp_path.rglob("*")), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(SOURCE), usual[1]))
+    try:
+        for write in (
+            partial(project.save, "a.s", "nop\n" * 99, project.revision("a.s")),
+            partial(project.keep, Notebook(main="a.s", title="New")),
+            partial(shelf.add_file, "b.s", SOURCE),
+        ):
+            with pytest.raises(InputError, match="cannot be written"):
+                write()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert sorted(tmp_path.rglob("*")) == before
+    assert project.main.read_bytes() == SOURCE and project.notebook().title == ""
+
+
+def test_a_lesson_is_parsed_again_only_when_one_of_its_files_has_changed(tmp_path, monkeypatch):
+    shelf, parsed, parse = Shelf(tmp_path), [], Lesson.open
+    project = shelf.find(shelf.open("jump"))
+    monkeypatch.setattr(Lesson, "open", lambda folder: parsed.append(folder) or parse(folder))
+    assert building.build(project) == building.build(project) and len(parsed) == 1
+    (project.folder / "lesson.toml").write_text("what is this")
+    assert building.build(project)["lanes"] == []
 
 
 def test_a_port_that_is_taken_is_named(cli):

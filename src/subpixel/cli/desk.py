@@ -9,7 +9,7 @@ import typer
 def desk(
     file: Annotated[
         str | None,
-        typer.Argument(metavar="[FILE]", help="A source, a lesson or a .nes file to open."),
+        typer.Argument(metavar="[FILE]", help="A source, a lesson, or a game (.nes or .zip)."),
     ] = None,
     port: Annotated[
         int | None, typer.Option(metavar="N", help="Default: 6502, or the next that is free.")

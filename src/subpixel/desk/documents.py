@@ -10,7 +10,7 @@ from typing import NamedTuple
 from subpixel.asm.lines import split_lines
 from subpixel.desk import limits
 from subpixel.errors import InputError, SubpixelError
-from subpixel.files import decode_text, read_bytes, write_files
+from subpixel.files import StrPath, decode_text, read_bytes, write_files
 
 MISSING = ""
 """The revision of a file that is not there."""
@@ -51,8 +51,20 @@ def save_document(path: Path, text: str, base: str, *, original: Path | None = N
         raise InputError("is read-only", path=path, mend="Make it writable, or undo the edit.")
     old = old or b""
     new = text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode(errors="replace")
-    write_files({path: (new := BOM_UTF8 * old.startswith(BOM_UTF8) + new)})
+    new = BOM_UTF8 * old.startswith(BOM_UTF8) + new
+    check_size(new, path)
+    write_files({path: new})
     return _revision(new)
+
+
+def check_size(content: bytes, path: StrPath) -> None:
+    """The desk writes nothing that it would refuse to read."""
+    if len(content) > limits.DOCUMENT_BYTES:
+        raise InputError(
+            f"is over the desk's limit of {limits.DOCUMENT_BYTES >> 20} MB for a text",
+            path=path,
+            mend="Split it into several files, or work on it outside the desk.",
+        )
 
 
 def set_aside(path: Path, text: str) -> Path:

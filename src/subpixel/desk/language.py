@@ -3,108 +3,107 @@
 from typing import Any
 
 from subpixel.asm.directives import DIRECTIVES
-from subpixel.isa import ENCODINGS, OPCODES, Opcode
+from subpixel.isa import ENCODINGS, FLAGS_CHANGED, OPCODES, Mode, Opcode
 
-# The flags that each changes, and what it does.
 _MEANINGS = """
-adc NVZC Add the operand and the carry to A.
-and NZ   Keep only the bits of A that are set in the operand too.
-asl NZC  Shift left, which doubles. The top bit goes to the carry.
-bcc -    Branch if the carry is clear: after a compare, if less.
-bcs -    Branch if the carry is set: after a compare, if greater or equal.
-beq -    Branch if the result was zero: after a compare, if equal.
-bit NVZ  Test the bits that A and the operand share. N and V get the operand's top two bits.
-bmi -    Branch if the result was negative: its top bit was set.
-bne -    Branch if the result was not zero: after a compare, if not equal.
-bpl -    Branch if the result was not negative: its top bit was clear.
-brk I    Interrupt, through the IRQ vector. The next byte is skipped.
-bvc -    Branch if there was no signed overflow.
-bvs -    Branch if there was a signed overflow.
-clc C    Clear the carry, as before an addition.
-cld D    Clear the decimal flag. The NES has no decimal arithmetic.
-cli I    Allow IRQs.
-clv V    Clear the overflow flag.
-cmp NZC  Compare A with the operand. Z is set if equal, and C if A is greater or equal.
-cpx NZC  Compare X with the operand. Z is set if equal, and C if X is greater or equal.
-cpy NZC  Compare Y with the operand. Z is set if equal, and C if Y is greater or equal.
-dec NZ   Take 1 from a byte of memory.
-dex NZ   Take 1 from X.
-dey NZ   Take 1 from Y.
-eor NZ   Flip the bits of A that are set in the operand.
-inc NZ   Add 1 to a byte of memory.
-inx NZ   Add 1 to X.
-iny NZ   Add 1 to Y.
-jmp -    Go there.
-jsr -    Call a routine. Its rts comes back to the next instruction.
-lda NZ   Load A.
-ldx NZ   Load X.
-ldy NZ   Load Y.
-lsr NZC  Shift right, which halves. The bottom bit goes to the carry.
-nop -    Do nothing.
-ora NZ   Set the bits of A that are set in the operand.
-pha -    Push A on the stack.
-php -    Push the flags on the stack.
-pla NZ   Pull A from the stack.
-plp NVDIZC Pull the flags from the stack.
-rol NZC  Shift left. The carry comes in at the bottom, and the top bit goes to the carry.
-ror NZC  Shift right. The carry comes in at the top, and the bottom bit goes to the carry.
-rti NVDIZC Return from an interrupt.
-rts -    Return from a routine.
-sbc NVZC Take the operand from A, and 1 more if the carry is clear. A borrow clears the carry.
-sec C    Set the carry, as before a subtraction.
-sed D    Set the decimal flag. The NES has no decimal arithmetic.
-sei I    Hold off IRQs.
-sta -    Store A.
-stx -    Store X.
-sty -    Store Y.
-tax NZ   Copy A to X.
-tay NZ   Copy A to Y.
-tsx NZ   Copy the stack pointer to X.
-txa NZ   Copy X to A.
-txs -    Copy X to the stack pointer.
-tya NZ   Copy Y to A.
-alr NZC  and, then lsr.
-anc NZC  and, then copy the top bit to the carry.
-ane NZ   Mix A, X and the operand into A. Chips differ in how.
-arr NVZC and, then ror. C gets bit 6 of the result, and V whether bits 6 and 5 differ.
-axs NZC  Set X to (A and X) less the operand.
-dcp NZC  dec, then cmp.
-isc NVZC inc, then sbc.
-jam -    Stop the processor until a reset.
-las NZ   Load A, X and the stack pointer with (the operand and the stack pointer).
-lax NZ   Load both A and X.
-rla NZC  rol, then and.
-rra NVZC ror, then adc.
-sax -    Store (A and X).
-sha -    Store (A and X and 1 more than the address's high byte).
-shx -    Store (X and 1 more than the address's high byte).
-shy -    Store (Y and 1 more than the address's high byte).
-slo NZC  asl, then ora.
-sre NZC  lsr, then eor.
-tas -    Set the stack pointer to (A and X), then store as sha does.
+adc Add the operand and the carry to A.
+and Keep only the bits of A that are set in the operand too.
+asl Shift left, which doubles. The top bit goes to the carry.
+bcc Branch if the carry is clear: after a compare, if less.
+bcs Branch if the carry is set: after a compare, if greater or equal.
+beq Branch if the result was zero: after a compare, if equal.
+bit Test the bits that A and the operand share. N and V get the operand's top two bits.
+bmi Branch if the result was negative: its top bit was set.
+bne Branch if the result was not zero: after a compare, if not equal.
+bpl Branch if the result was not negative: its top bit was clear.
+brk Interrupt, through the IRQ vector. The next byte is skipped.
+bvc Branch if there was no signed overflow.
+bvs Branch if there was a signed overflow.
+clc Clear the carry, as before an addition.
+cld Clear the decimal flag. The NES has no decimal arithmetic.
+cli Allow IRQs.
+clv Clear the overflow flag.
+cmp Compare A with the operand. Z is set if equal, and C if A is greater or equal.
+cpx Compare X with the operand. Z is set if equal, and C if X is greater or equal.
+cpy Compare Y with the operand. Z is set if equal, and C if Y is greater or equal.
+dec Take 1 from a byte of memory.
+dex Take 1 from X.
+dey Take 1 from Y.
+eor Flip the bits of A that are set in the operand.
+inc Add 1 to a byte of memory.
+inx Add 1 to X.
+iny Add 1 to Y.
+jmp Go there.
+jsr Call a routine. Its rts comes back to the next instruction.
+lda Load A.
+ldx Load X.
+ldy Load Y.
+lsr Shift right, which halves. The bottom bit goes to the carry.
+nop Do nothing.
+ora Set the bits of A that are set in the operand.
+pha Push A on the stack.
+php Push the flags on the stack.
+pla Pull A from the stack.
+plp Pull the flags from the stack.
+rol Shift left. The carry comes in at the bottom, and the top bit goes to the carry.
+ror Shift right. The carry comes in at the top, and the bottom bit goes to the carry.
+rti Return from an interrupt.
+rts Return from a routine.
+sbc Take the operand from A, and 1 more if the carry is clear. A borrow clears the carry.
+sec Set the carry, as before a subtraction.
+sed Set the decimal flag. The NES has no decimal arithmetic.
+sei Hold off IRQs.
+sta Store A.
+stx Store X.
+sty Store Y.
+tax Copy A to X.
+tay Copy A to Y.
+tsx Copy the stack pointer to X.
+txa Copy X to A.
+txs Copy X to the stack pointer.
+tya Copy Y to A.
+alr and, then lsr.
+anc and, then copy the top bit to the carry.
+ane Mix A, X and the operand into A. Chips differ in how.
+arr and, then ror. C gets bit 6 of the result, and V whether bits 6 and 5 differ.
+axs Set X to (A and X) less the operand.
+dcp dec, then cmp.
+isc inc, then sbc.
+jam Stop the processor until a reset.
+las Load A, X and the stack pointer with (the operand and the stack pointer).
+lax Load both A and X.
+rla rol, then and.
+rra ror, then adc.
+sax Store (A and X).
+sha Store (A and X and 1 more than the address's high byte).
+shx Store (X and 1 more than the address's high byte).
+shy Store (Y and 1 more than the address's high byte).
+slo asl, then ora.
+sre lsr, then eor.
+tas Set the stack pointer to (A and X), then store as sha does.
 """
 _OPERANDS = {"imm": "5", "rel": "label", "zp": "$10", "zpx": "$10", "zpy": "$10"}
 _OPERANDS |= {"izx": "$10", "izy": "$10"}
 
 
 def language() -> dict[str, Any]:
-    rows = (line.split(maxsplit=2) for line in _MEANINGS.strip().splitlines())
+    rows = (line.split(maxsplit=1) for line in _MEANINGS.strip().splitlines())
     return {
-        "instructions": {name: _help(name, flags, meaning) for name, flags, meaning in rows},
+        "instructions": {name: _help(name, meaning) for name, meaning in rows},
         "directives": sorted(name for name in DIRECTIVES if name.startswith(".")),
         "opcodes": [
-            (each.mnemonic, each.mode.spelling, each.size, each.mode.abbreviation == "rel")
+            (each.mnemonic, each.mode.spelling, each.size, each.mode is Mode.RELATIVE)
             for each in OPCODES
         ],
     }
 
 
-def _help(name: str, flags: str, meaning: str) -> dict[str, Any]:
+def _help(name: str, meaning: str) -> dict[str, Any]:
     opcodes = list(ENCODINGS[name].values())
     official = [each for each in opcodes if each.official]
     return {
         "meaning": meaning,
-        "flags": flags.strip("-"),
+        "flags": FLAGS_CHANGED[name],
         "official": bool(official),
         "forms": list(map(_form, official or opcodes)),
     }
@@ -112,7 +111,7 @@ def _help(name: str, flags: str, meaning: str) -> dict[str, Any]:
 
 def _form(opcode: Opcode) -> dict[str, Any]:
     operand = opcode.mode.spelling.format(_OPERANDS.get(opcode.mode.abbreviation, "$0300"))
-    more = ", +1 if taken" * (opcode.mode.abbreviation == "rel")
+    more = ", +1 if taken" * (opcode.mode is Mode.RELATIVE)
     more += ", +1 across a page" * opcode.page_penalty
     written = f"{opcode.mnemonic} {operand}".rstrip()
     return {"written": written, "bytes": opcode.size, "cycles": f"{opcode.cycles}{more}"}

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from subpixel.desk import limits
+from subpixel.desk.documents import check_size
 from subpixel.errors import InputError
 from subpixel.files import read_text, write_files
 from subpixel.presses import Presses
@@ -67,7 +68,11 @@ class Notebook(Record):
             ) from None
 
     def save(self, path: Path) -> None:
-        write_files({path: self.model_dump_json(indent=1, exclude_none=True) + "\n"})
+        check_size(content := self.to_bytes(), path)
+        write_files({path: content})
+
+    def to_bytes(self) -> bytes:
+        return self.model_dump_json(indent=1, exclude_none=True).encode() + b"\n"
 
 
 def as_lines(presses: Presses) -> list[str]:

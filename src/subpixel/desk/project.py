@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -64,7 +65,9 @@ class Project:
         path = Path(os.path.normpath(path))
         if path.is_relative_to(SHIPPED):
             path = self.main.parent / path.relative_to(SHIPPED)
-        return Path(os.path.relpath(path, self.folder)).as_posix()
+        with suppress(ValueError):  # It is on another drive.
+            path = Path(os.path.relpath(path, self.folder))
+        return path.as_posix()
 
     def stored_at(self, name: str) -> Path:
         """Until one of our own includes is changed, the project needs no copy of it."""

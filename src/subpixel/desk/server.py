@@ -1,7 +1,5 @@
 """Starting the desk."""
 
-import errno
-import os
 import socket
 import threading
 import webbrowser
@@ -34,7 +32,7 @@ def serve(
 ) -> None:
     """Run the desk until Ctrl-C. `on_ready` is told its address. A `port` of 0 is any free one.
 
-    `file` is a source, a lesson or a .nes file. `folder` is where copies are kept. `root` is the
+    `file` is a source, a lesson or a game. `folder` is where copies are kept. `root` is the
     folder that a source's includes lie in, if that is not the source's own.
     """
     shelf = Shelf(folder)
@@ -60,7 +58,7 @@ def _listen(port: int | None) -> socket.socket:
         try:
             return socket.create_server((_LOOPBACK, candidate))
         except OSError as error:
-            reason = os.strerror(error.errno or errno.EADDRINUSE)
+            reason = (error.strerror or "it is in use").partition(" (while")[0]
     raise InputError(
         f"cannot listen on port {candidate}: {reason}",
         mend="Stop the other desk, or choose another port with --port.",

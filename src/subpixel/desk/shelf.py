@@ -6,12 +6,22 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path, PureWindowsPath
 
-from subpixel.cartridge import Cartridge
+from subpixel.cartridge import Cartridge, read_game, unpack_game
+from subpixel.cartridge.header import MAGIC
+from subpixel.cartridge.lookalikes import REACH, refuse_lookalike
 from subpixel.desk import limits
+from subpixel.desk.documents import check_size
 from subpixel.desk.notebook import SUFFIX, Notebook, as_lines
 from subpixel.desk.project import Project, is_game
 from subpixel.errors import InputError
-from subpixel.files import StrPath, confined_to, decode_text, read_bytes, write_files
+from subpixel.files import (
+    StrPath,
+    confined_to,
+    decode_text,
+    enclosing_file,
+    read_bytes,
+    write_files,
+)
 from subpixel.lessons import Lesson, build, find_lessons
 from subpixel.lessons.copying import contents, names_in_copy
 from subpixel.lessons.finding import SHIPPED as OUR_LESSONS
@@ -53,8 +63,12 @@ class Shelf:
         if is_known and (known := _project_in(path)):
             return self._adopt(known)
         is_ours = path.is_relative_to(OUR_LESSONS)
-        if path.is_file() and path.name not in (MANIFEST, PROSE) and not is_ours:
-            return self._open_file(path, root)
+        if (
+            Path(enclosing_file(path)).is_file()
+            and path.name not in (MANIFEST, PROSE)
+            and not is_ours
+        ):
+            return self._open_file(file, root)
         if Path(file).suffix and not path.exists():
             raise InputError("is not there", path=file, mend="Check the name of the file.")
         lessons = find_lessons(path.parent if path.is_file() else file)
@@ -86,22 +100,12 @@ class Shelf:
         return self._add(lesson.slug, contents(names), names[lesson.source], notebook)
 
     def add_file(self, name: str, data: bytes, like: Notebook | None = None) -> str:
-        """A game or a source. The same file, brought again, opens the project that has it.
+        """A game, its zip or a source. One that is brought again opens the project that has it.
 
         A new project starts with the presses and the watches of the notebook that it is `like`.
         """
-        given = PureWindowsPath(name)
-        path = Path(_plain(given.stem) + given.suffix.lower())
-        if is_game(path):
-            _check_game(data, given.name)
-        elif path.suffix in _SOURCES:
-            decode_text(data, given.name)
-        else:
-            raise InputError(
-                "is neither a cartridge nor a source",
-                path=given.name,
-                mend="Bring a .nes file, or 6502 source in a .s or .asm file.",
-            )
+        data, name = unpack_game(data, name, limit=limits.GAME_BYTES)
+        path = Path(_plain(PureWindowsPath(name).stem) + _checked_suffix(data, name))
         for key, project in self.projects().items():
             if project.main.name == path.name and _has_bytes(project.main, data):
                 return key
@@ -113,9 +117,14 @@ class Shelf:
         free = (each for each in names if each not in self._elsewhere)
         return next(self.folder / each for each in free if not os.path.lexists(self.folder / each))
 
-    def _open_file(self, path: Path, root: StrPath | None) -> str:
-        if is_game(path):
-            return self.add_file(path.name, read_bytes(path, limit=limits.GAME_BYTES))
+    def _open_file(self, file: StrPath, root: StrPath | None) -> str:
+        """A source may have any suffix but a game's."""
+        path = Path(file).resolve()
+        if path.suffix.lower() not in _SOURCES:
+            data, name = read_game(file, limit=limits.DOCUMENT_BYTES)
+            if is_game(path) or name != str(file) or data.startswith(MAGIC):
+                return self.add_file(name, data)
+            refuse_lookalike(data[:REACH], name)
         folder = path.parent if root is None else Path(root).resolve()
         if not path.is_relative_to(folder):
             raise InputError(
@@ -137,9 +146,10 @@ class Shelf:
 
     def _add(self, name: str, files: dict[str, bytes], main: str, notebook: Notebook) -> str:
         folder = self.free_folder(name)
+        paths = {folder / path: data for path, data in files.items()}
+        paths[Project(folder, folder / main).notebook_path] = notebook.to_bytes()
         with confined_to(folder):
-            write_files({folder / path: data for path, data in files.items()})
-        Project(folder, folder / main).keep(notebook)
+            write_files(paths)
         return folder.name
 
 
@@ -172,11 +182,23 @@ def _main_named_by(notebook: Path) -> str:
     return ""
 
 
-def _check_game(data: bytes, name: str) -> None:
+def _checked_suffix(data: bytes, name: str) -> str:
+    """The one that its copy gets, if it is a source or a game."""
+    suffix = PureWindowsPath(name).suffix.lower()
+    if suffix in _SOURCES:
+        check_size(data, name)
+        decode_text(data, name)
+        return suffix
+    if not data.startswith(MAGIC):
+        refuse_lookalike(data[:REACH], name)
+        if suffix != ".nes":
+            mend = "Bring a .nes file, a .zip of one, or 6502 source in a .s or .asm file."
+            raise InputError("is neither a cartridge nor a source", path=name, mend=mend)
     if len(data) > limits.GAME_BYTES:
         mend = "If it holds many games, take one of them alone."
         raise InputError(f"is over {limits.GAME_BYTES >> 20} MB", path=name, mend=mend)
     Cartridge.from_bytes(data, name)
+    return ".nes"
 
 
 def _has_bytes(path: Path, data: bytes) -> bool:

@@ -8,6 +8,7 @@ import gc
 import os
 import pickle
 import signal
+import subprocess
 import sys
 import traceback
 from collections.abc import Callable, Iterable
@@ -78,8 +79,10 @@ class Worker:
             # With -P, no file in the current folder can stand in for a module.
             command = [sys.executable, "-P", "-c", f"from {__name__} import work; work()"]
             pipe = asyncio.subprocess.PIPE
+            # Ctrl-C is for the server alone. Windows has a way of its own to say so.
+            group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
             self._process = await asyncio.create_subprocess_exec(
-                *command, stdin=pipe, stdout=pipe, start_new_session=True
+                *command, stdin=pipe, stdout=pipe, start_new_session=True, creationflags=group
             )
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies

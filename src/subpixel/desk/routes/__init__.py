@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 
 from subpixel.desk import limits
@@ -41,6 +42,7 @@ def make_app(shelf: Shelf, port: int) -> FastAPI:
     app.state.desk = state
     app.add_middleware(Guard, port=port)
     app.add_exception_handler(InputError, _refused)
+    app.add_exception_handler(RequestValidationError, _malformed)
     app.add_exception_handler(ConflictError, _in_conflict)
     for module in (pages, editing, jobs):
         app.include_router(module.router)
@@ -53,6 +55,14 @@ def _refused(request: Request, error: Exception) -> Response:
     if request.url.path.startswith("/api/"):
         return JSONResponse({"message": message}, status)
     return HTMLResponse(render("desk_refusal.html", message=message), status)
+
+
+def _malformed(_: Request, error: Exception) -> Response:
+    """The usual answer repeats the request, which may be large, or not be text at all."""
+    assert isinstance(error, RequestValidationError)
+    first = error.errors()[0]
+    where = ".".join(map(str, first["loc"]))
+    return JSONResponse({"message": f"The desk cannot take {where!a:.80}: {first['msg']}"}, 422)
 
 
 def _in_conflict(_: Request, error: Exception) -> Response:

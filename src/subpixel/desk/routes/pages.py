@@ -19,6 +19,7 @@ from subpixel.pages.html import render
 
 _BUILT = Path(__file__).parents[1] / "built"
 _ASSETS = {"desk.js": "text/javascript", "home.js": "text/javascript", "desk.css": "text/css"}
+_TYPES = mimetypes.MimeTypes()  # Python's own table. Windows's may call a style sheet plain text.
 
 router = APIRouter()
 
@@ -63,7 +64,7 @@ async def lesson_page(name: str, desk: Desk) -> Response:
         )
     if name not in desk.site[part]:
         raise MissingError("The lessons have no such page.")
-    kind = _ASSETS["desk.js"] if name.endswith(".js") else mimetypes.guess_type(name)[0]
+    kind = _ASSETS["desk.js"] if name.endswith(".js") else _TYPES.guess_type(name)[0]
     return Response(desk.site[part][name], media_type=kind or "application/octet-stream")
 
 

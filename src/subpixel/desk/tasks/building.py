@@ -7,14 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from subpixel.asm import Assembly, AssemblyError, Diagnostic, assemble_file
+from subpixel.asm import Assembly, AssemblyError, Diagnostic, Symbol, assemble_file
 from subpixel.cartridge import HEADER_SIZE, Cartridge
 from subpixel.console import Console
 from subpixel.console.handover import hand_over
 from subpixel.console.instruments.rom import in_file
 from subpixel.console.palette import PALETTE
 from subpixel.console.region import frame_rate
-from subpixel.desk.documents import read_document
+from subpixel.desk.documents import read_document, revision
 from subpixel.desk.project import Project
 from subpixel.errors import InputError
 from subpixel.lessons import Lesson, MeasuredRow, measure, senses
@@ -24,6 +24,9 @@ from subpixel.lessons.values import spell
 Json = dict[str, Any]
 
 _PAGE = 1024
+
+_opened: dict[Path, tuple[Lesson, list[str]]] = {}
+"""By its folder, each lesson with the revisions of the files that it was parsed from."""
 
 
 def warm_up() -> None:
@@ -56,8 +59,15 @@ def table(project: Project) -> list[Json]:
 def _lesson(project: Project) -> Lesson | None:
     if not (project.folder / MANIFEST).is_file():
         return None
-    lesson = Lesson.open(project.folder)
+    lesson, revisions = _opened.get(project.folder, (None, []))
+    if lesson is None or revisions != _revisions(lesson):
+        lesson = Lesson.open(project.folder)
+        _opened[project.folder] = lesson, _revisions(lesson)
     return lesson if lesson.source == project.main else None
+
+
+def _revisions(lesson: Lesson) -> list[str]:
+    return [revision(path) for path in lesson.files if path != lesson.source]
 
 
 def _row(each: MeasuredRow, lesson: Lesson) -> Json:
@@ -90,11 +100,17 @@ def _program(assembly: Assembly, project: Project, program_start: int) -> Json:
     paths |= {each.path for each in assembly.line_map}
     paths |= {path for each in assembly.line_map for path, _ in each.callers}
     names = {path: project.name_of(path) for path in paths}
-    sources = filter(_is_text, assembly.files)
+    sources = (path for path in assembly.files if str(path) in assembly.texts or _is_text(path))
+
+    def in_program(symbol: Symbol) -> int | None:
+        return (
+            None if symbol.bank is None or symbol.offset is None else symbol.offset - program_start
+        )
+
     return {
         "files": list(dict.fromkeys(map(project.name_of, sources))),
         "symbols": [
-            (name, each.value, each.kind, names[each.path], each.line)
+            (name, each.value, each.kind, names[each.path], each.line, in_program(each))
             for name, each in assembly.definitions.items()
         ],
         "instructions": [

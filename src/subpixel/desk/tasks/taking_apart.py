@@ -67,6 +67,7 @@ def list_game(project: Project, buttons: bytes | None) -> None:
     before = _latest.get(project)
     if buttons is None and before and before.anatomy.cartridge == cartridge:
         found = examine(cartridge, before.anatomy.observations, notes, progress=report)
+        found = replace(found, given=found.given._replace(presses=len(presses)))
     else:
         found = autopsy(cartridge, presses, notes=notes, progress=report)
     report("Making the page", 0, 0)

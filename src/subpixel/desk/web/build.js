@@ -16,13 +16,14 @@ import { Refusal } from "./notice.js";
  *
  * @typedef {{path: string, line: number}} Line
  * @typedef {Line & {column: number, length: number, message: string, mend: string}} Problem
- * @typedef {Line & {name: string, value: number, kind: string}} Named
+ * @typedef {Line & {name: string, value: number, kind: string, offset: number | null}} Named
+ *   The offset is in the program, for a label there.
  * @typedef {{offset: number, address: number, lines: Line[]}} Instruction
  *   Its own line comes first, and then those of the macro calls and includes around it.
  *
  * @typedef {object} PackedProgram
  * @property {string[]} files
- * @property {[string, number, string, string, number][]} symbols
+ * @property {[string, number, string, string, number, number | null][]} symbols
  * @property {[number, number, [string, number][]][]} instructions
  *
  * @typedef {object} Build
@@ -32,7 +33,7 @@ import { Refusal } from "./notice.js";
  * @property {import("../../pages/player/web/watch.js").Watch[]} [lanes]
  */
 
-const ROM_START = 0x8000;
+export const ROM_START = 0x8000;
 const LONGEST_ARRAY = 32;
 
 /** A game has no source, and so an empty one of these. */
@@ -43,15 +44,16 @@ export class Program {
   #instructions;
   /** @type {Map<number, Instruction>} By offset, or for code in RAM by its address, negated. */
   #placed = new Map();
-  /** @type {Map<number, string>} */
+  /** @type {Map<number, Named[]>} By address. Each bank may have a label there. */
   #names = new Map();
 
   /** @param {PackedProgram} [packed] */
   constructor(packed) {
-    for (const [name, value, kind, path, line] of packed?.symbols ?? []) {
-      this.symbols.set(name, { name, value, kind, path, line });
+    for (const [name, value, kind, path, line, offset] of packed?.symbols ?? []) {
+      const named = { name, value, kind, path, line, offset };
+      this.symbols.set(name, named);
       const isPlace = kind === "variable" || kind === "label";
-      if (isPlace && !this.#names.has(value)) this.#names.set(value, name);
+      if (isPlace) this.#names.set(value, [...(this.#names.get(value) ?? []), named]);
     }
     this.#instructions = (packed?.instructions ?? []).map(([offset, address, lines]) => ({
       offset,
@@ -78,23 +80,32 @@ export class Program {
       for (const each of lines)
         if (each.path === path && each.line >= wanted) line = Math.min(line, each.line);
     }
-    /** @param {Instruction | undefined} instruction */
-    const depth = (instruction) =>
-      instruction?.lines.findIndex((each) => each.path === path && each.line === line) ?? -1;
-    const starts = this.#instructions.filter(
-      (each, n) => depth(each) === 0 || (depth(each) > 0 && depth(this.#instructions[n - 1]) < 0),
-    );
+    /** @param {Instruction} instruction */
+    const depth = ({ lines }) =>
+      lines.findIndex((each) => each.path === path && each.line === line);
+    const own = this.#instructions.filter((each) => depth(each) >= 0);
+    // Uses may follow each other, as in a repeat. Then a new one begins as the first did.
+    /** @param {Instruction} instruction */
+    const inside = (instruction) => JSON.stringify(instruction.lines.slice(0, depth(instruction)));
+    const starts = this.#instructions.filter((each, n) => {
+      if (depth(each) < 0) return false;
+      return n === 0 || depth(this.#instructions[n - 1]) < 0 || inside(each) === inside(own[0]);
+    });
     return starts.length ? { line, starts } : undefined;
   }
 
   /**
    * A variable's name, as `y_speed + 1`, or a label. Otherwise "".
    * @param {number} address
+   * @param {number | null} [offset] Of the ROM's byte that is there now. It tells banks apart.
    */
-  nameAt(address) {
+  nameAt(address, offset) {
+    const there = this.#names.get(address) ?? [];
+    if (typeof offset === "number" && new Set(there.map((each) => each.offset)).size > 1)
+      return there.find((each) => each.offset === offset)?.name ?? "";
     const reach = address < ROM_START ? Math.min(LONGEST_ARRAY, address) : 0;
     for (let back = 0; back <= reach; back++) {
-      const name = this.#names.get(address - back);
+      const name = this.#names.get(address - back)?.[0].name;
       if (name) return back ? `${name} + ${back}` : name;
     }
     return "";
@@ -110,10 +121,20 @@ export class Program {
 
   /** @param {string} text A name, a name plus a number, or an address in hex. */
   find(text) {
-    const [, base = "", plus = "0"] = /^([^\s+]+)(?:\s*\+\s*(\d+))?$/.exec(text.trim()) ?? [];
+    const { base, plus } = parsePlace(text);
     const digits = /^(?:\$|0x)?([0-9a-f]{1,4})$/i.exec(base)?.[1];
-    const address = (this.symbols.get(base)?.value ?? parseInt(digits ?? "", 16)) + Number(plus);
+    const address = (this.symbols.get(base)?.value ?? parseInt(digits ?? "", 16)) + plus;
     return address >= 0 && address <= 0xffff ? address : undefined;
+  }
+
+  /**
+   * Where in the program a place is, if a label says which bank it means.
+   * @param {string} text
+   */
+  offsetOf(text) {
+    const { base, plus } = parsePlace(text);
+    const { value = 0, offset = null } = this.symbols.get(base) ?? {};
+    return offset === null || value < ROM_START ? undefined : offset + plus;
   }
 
   /** @param {string} text */
@@ -124,4 +145,10 @@ export class Program {
       `${text} is not a place. Write a variable's name, or an address such as $0300.`,
     );
   }
+}
+
+/** @param {string} text */
+function parsePlace(text) {
+  const [, base = "", plus = "0"] = /^([^\s+]+)(?:\s*\+\s*(\d+))?$/.exec(text.trim()) ?? [];
+  return { base, plus: Number(plus) };
 }

@@ -102,7 +102,8 @@ function listFiles(paths, shown) {
   const folderOf = (path) => path.replace(/[^/]*$/, "");
   const folders = [...new Set(paths.map(folderOf))].sort().flatMap((folder) => {
     const own = paths.filter((path) => folderOf(path) === folder).sort();
-    const options = own.map((value) => make("option", { value }, value.slice(folder.length)));
+    // Shut, the list shows an option without its group, and two folders may hold the same name.
+    const options = own.map((value) => make("option", { value }, value));
     /** @type {HTMLElement[]} */
     const entries = folder ? [make("optgroup", { label: folder }, ...options)] : options;
     return entries;

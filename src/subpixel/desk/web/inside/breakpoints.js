@@ -1,11 +1,10 @@
 /** Breakpoints: beside lines, which the editor moves along, and on places in memory. */
+import { ROM_START } from "../build.js";
 import { RUN, WRITE } from "../console/probe.js";
 import { breakpointLines, setBreakpoints } from "../editor/marks.js";
 import { make, onSubmit, the } from "../elements.js";
 import { Refusal } from "../notice.js";
 import { Signal } from "../pacing.js";
-
-const ROM_START = 0x8000;
 
 /** @typedef {{path?: string | null, line?: number | null, at?: string | null, access?: string}} Breakpoint */
 
@@ -93,7 +92,9 @@ export class Breakpoints {
       }));
     }
     const address = program.find(at ?? "");
-    return address === undefined ? [] : [{ access: access === "write" ? WRITE : RUN, address }];
+    if (address === undefined) return [];
+    if (access === "write") return [{ access: WRITE, address }];
+    return [{ access: RUN, address, offset: program.offsetOf(at ?? "") }];
   }
 
   /** @param {Breakpoint} breakpoint */

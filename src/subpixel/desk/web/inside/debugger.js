@@ -159,7 +159,7 @@ function why(bench, now, probe) {
  * @param {number[]} code
  * @param {number} address
  */
-export function spell({ about, program }, [opcode, low, high], address) {
+export function spell({ about, deck, program }, [opcode, low, high], address) {
   const [mnemonic, spelling, size, isBranch] = about.language.opcodes[opcode];
   const value = isBranch
     ? (address + 2 + ((low << 24) >> 24)) & 0xffff
@@ -167,6 +167,7 @@ export function spell({ about, program }, [opcode, low, high], address) {
       ? low | (high << 8)
       : low;
   const number = `$${hex(value, size === 3 || isBranch ? 4 : 2)}`;
-  const operand = spelling.startsWith("#") ? number : program.nameAt(value) || number;
+  const name = program.nameAt(value, deck.take?.probe.placeOf(value).offset);
+  const operand = spelling.startsWith("#") ? number : name || number;
   return `${mnemonic} ${spelling.replace("{}", () => operand)}`.trim();
 }
