@@ -52,6 +52,46 @@ NAMES = "".join(
 )
 
 
+BANKED_SOURCE = """
+.header mapper=2
+.bank 0, org=$8000, size=$4000
+far:    lda words,x
+        sta $0300,x
+        rts
+words:  .byte "GAME OVER", 0
+.bank 1, org=$8000, size=$4000
+        rts
+.bank 2, org=$C000, size=$4000
+reset:  lda #0
+        sta $C001
+        jsr far
+        ldx #5
+-       lda moved,x
+        sta $0400,x
+        dex
+        bpl -
+        jsr $0400
+        ldx #0
+        lda jumps,x
+        sta $10
+        lda jumps+1,x
+        sta $11
+        jmp ($10)
+jumps:  .word one, two
+one:    lda $14
+        adc $15
+        sta $14
+        .byte $2C
+two:    lda #1
+        jmp one
+moved:  inc $0402
+        inc $12
+        rts
+.vectors reset=reset
+"""
+BANKED = Cartridge.from_bytes(assemble(BANKED_SOURCE).data, name="banked.nes")
+
+
 def with_mapper(number):
     return GAME[:6] + bytes([number << 4 & 0xF0, number & 0xF0]) + GAME[8:]
 

@@ -7,13 +7,16 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from autopsy.specimen import AT, GAME, NAMES, TEXT, with_mapper
+from doc_examples import check_python
 
 from subpixel import Cartridge
 from subpixel.asm import assemble_file
 from subpixel.autopsy import procedure
+from subpixel.lessons import jump_cartridge
 from subpixel.pages.autopsy import report
 from subpixel.pages.autopsy.exports import EXPORTS
 
@@ -123,6 +126,70 @@ def test_an_edited_file_is_refused_before_the_work(run, forbid_work, name):
     assert "names.txt" in outcome.err
 
 
+def test_force_replaces_edited_files_but_never_the_names(run):
+    run()
+    (OUT / "names.txt").write_text(NAMES)
+    for name in ("listing.s", "autopsy.json"):
+        (OUT / name).write_text("; mine")
+    assert run("--force").status == 0
+    assert b"inc ticks" in contents()["listing.s"] and (OUT / "names.txt").read_text() == NAMES
+
+
+def test_a_studys_folder_marks_the_constants_and_a_rerun_without_it_says_so(run, own_study):
+    Path("game.nes").write_bytes(jump_cartridge().to_bytes())
+    Path("mine.txt").write_text("$0700 spare")
+    outcome = run("--study", own_study[1], "--names", "mine.txt", "--export", "ca65")
+    assert "Given    1 name of yours, a study\n" in outcome.out and "Note" not in outcome.err
+    for name in ("listing.s", "ca65/game.s"):
+        marked = re.findall(r"(\w+ #\$\w+) +; \w{4} (.+)", (OUT / name).read_text())
+        assert {
+            ("lda #$00", "LAUNCH_SPEED, low byte"),
+            ("lda #$FC", "LAUNCH_SPEED, high byte"),
+            ("lda #$1E", "HELD_PULL"),
+        } <= set(marked)
+    assert "Note: the autopsy that this replaced had --study." in run().err
+
+
+def test_a_constant_in_a_table_gets_a_line_of_its_own(run):
+    place = {
+        "name": "PULL",
+        "copies": [{"bytes": [{"file_offset": 16 + AT["words"] - 0xC000 + 2}]}],
+    }
+    record = {"format": 1, "game": {"sha1": hashlib.sha1(GAME).hexdigest()}, "places": [place]}
+    Path("study.json").write_text(json.dumps(record | {"player": {"y": [], "x": []}}), "utf-8-sig")
+    assert run("--study", ".").status == 0
+    assert re.search(rf'"s" +; {AT["words"] + 2:04X} PULL\n', (OUT / "listing.s").read_text())
+
+
+def test_a_zip_gives_the_same_files_as_the_game_in_it(run):
+    run("--export", "mlb")
+    plain = contents()
+    with ZipFile("mes jeux d'été.zip", "w") as archive:
+        archive.writestr("roms/game.nes", GAME)
+    assert run("--export", "mlb", game="mes jeux d'été.zip").status == 0
+    assert contents() == plain
+
+
+def test_a_full_disk_leaves_the_earlier_autopsy_whole(run):
+    resource = pytest.importorskip("resource")
+    run()
+    (OUT / "names.txt").write_text(NAMES)
+    before, everything = contents(), sorted(OUT.rglob("*"))
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, usual[1]))  # Only the page is larger.
+    try:
+        outcome = run("--export", "mlb")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert outcome.status == 2 and "index.html: cannot be written" in outcome.err
+    assert (contents(), sorted(OUT.rglob("*"))) == (before, everything)
+
+
+def test_the_manuals_examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    check_python("autopsy.md")
+
+
 def test_an_input_is_never_an_output(run, forbid_work):
     OUT.mkdir()
     shutil.copy("game.nes", OUT / "tiles.png")
@@ -158,6 +225,7 @@ def test_another_games_names_are_applied_only_when_asked_for(run):
         (["--frames", "-1"], "-1 frames"),
         (["--region", "mars"], "mars"),
         (["-o", "game.nes"], "game.nes: is a file"),
+        (["-o", "game.nes/out"], "cannot be written"),
     ],
 )
 def test_bad_input_is_status_2_and_writes_nothing(run, arguments, words):

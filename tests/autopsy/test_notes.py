@@ -39,12 +39,13 @@ MEANING = Notes(
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace(" ;", "\t;").replace("4 p", "4\t\tp").replace("\n", "  \n\n").rstrip(),
+        "# Écrit à la main.\r" + CLEAN.replace("\n", "\r").replace("format", "Format"),
         CLEAN.replace("code $C200", "CODE c200").replace("$0300-$030F", "0x300 - 0x30f"),
         CLEAN.replace("2:$8123 load", "sub_2_8123 load").replace("format 1\n", "# Mine.\n"),
     ],
 )
 def test_a_file_means_the_same_however_it_is_saved(typed, tmp_path):
-    (path := tmp_path / "names.txt").write_bytes(typed.encode())
+    (path := tmp_path / "mes noms d'été.txt").write_bytes(typed.encode())
     assert Notes.open(path, BANKED) == MEANING
 
 

@@ -1,81 +1,23 @@
 """Whatever the bytes, the listing gives them back: on our assembler, and on ca65."""
 
-import random
+import itertools
 import shutil
 import subprocess
 
 import pytest
+from autopsy.tangles import random_cartridge
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from subpixel import Cartridge, Console, Presses
 from subpixel.asm import assemble
-from subpixel.autopsy import Notes, RoundTripError, autopsy, ca65_project, procedure
+from subpixel.autopsy import Notes, RoundTripError, autopsy, ca65_project, limits, procedure
+from subpixel.autopsy.dissect import walk
+from subpixel.autopsy.dissect.rom import Rom
 from subpixel.cartridge import Header
 from subpixel.errors import InputError
-from subpixel.isa import OPCODES, Mode
+from subpixel.isa import OPCODES
 from subpixel.lessons import jump_cartridge
-
-LIVELY = [each for each in OPCODES if each.mnemonic not in ("jam", "brk", "txs")]
-OFFICIAL = [each for each in LIVELY if each.official]
-IDIOMS = [
-    "BD {a} 85 10 BD {b} 85 11 6C 10 00",  # a split table of jumps
-    "BD {a} 48 BD {b} 48 60",
-    "A9 {n} 85 10 A9 {h} 85 11 B1 10",
-    "68 85 10 68 85 11 A0 01 B1 10 48 C8 B1 10 48 60",
-    "A2 20 BD {a} 9D 00 03 CA 10 F7 20 00 03",  # a copy to RAM, and a call of it
-    "A2 20 BD {a} 95 80 CA 10 F8 20 80 00",
-    "D0 01 2C A9 00",
-    "6C {a}",
-]
-
-
-def tangle(chance, size):
-    """Bytes that read as code for a long way, and jump into the middle of each other."""
-    made = bytearray()
-
-    def near():
-        base = chance.choice([0x8000, 0xC000, 0x10000 - min(size, 0x8000)])
-        return ((base + len(made) + chance.randint(-60, 60)) % 0x10000).to_bytes(2, "little")
-
-    while len(made) < min(size, 3000):
-        opcode = chance.choice(LIVELY if chance.random() < 0.05 else OFFICIAL)
-        if chance.random() < 0.05:
-            a = near()
-            fields = {"a": a.hex(), "b": near().hex(), "n": a[:1].hex(), "h": a[1:].hex()}
-            made += bytes.fromhex(chance.choice(IDIOMS).format(**fields))
-        elif chance.random() < 0.02:
-            made += chance.choice([b'A "quote" \\ and; more\0', near() + near(), b"\xff" * 70])
-        elif opcode.size == 3:
-            low = chance.randrange(0x120).to_bytes(2, "little")
-            made += bytes([opcode.byte]) + chance.choice([near(), near(), low, b"\xff\xff"])
-        else:
-            operand = (
-                chance.randint(-9, 9) if opcode.mode is Mode.RELATIVE else chance.randrange(256)
-            )
-            made += bytes([opcode.byte, operand % 256][: opcode.size])
-    made = (made + bytes(max(size // 4 - len(made), 0))) * 5
-    start = (0x10000 - min(size, chance.choice([0x2000, 0x4000, 0x8000]))).to_bytes(2, "little")
-    return bytes(made[:size])[:-6] + (near() + start + near())[-size:]
-
-
-def random_cartridge(seed):
-    chance = random.Random(seed)
-    size = chance.choice([1, 5, 7, 0x400, 0x2000, 0x3000, *[0x4000, 0x8000] * 3, 0xC000, 0x10000])
-    header = Header(
-        prg_size=size,
-        chr_size=chance.choice([0, 0, 0x2000, 48]),
-        mapper=chance.choice([0, 0, 0, 1, 2, 4, 7, 9, 30, 31, 69, 180, chance.randrange(4096)]),
-        battery=chance.random() < 0.2,
-        has_trainer=chance.random() < 0.2,
-    )
-    head = header.to_bytes()
-    if not head[7] & 8 and chance.random() < 0.3:
-        head = head[:7] + b"DiskDude!"
-    program = chance.randbytes(size) if chance.random() < 0.2 else tangle(chance, size)
-    rest = chance.randbytes(header.chr_size + chance.choice([0, 0, 1, 130]))
-    data = head + chance.randbytes(512 * header.has_trainer) + program + rest
-    return Cartridge.from_bytes(data, name=f'a "name"\n; {seed}.nes')
 
 
 def built_by_ca65(found, folder):
@@ -142,6 +84,34 @@ def test_code_can_be_added_to_a_listing_and_the_game_still_plays():
         console.play(presses, video=True)
     assert consoles[0].cartridge.prg != consoles[1].cartridge.prg
     assert (consoles[0].screen() == consoles[1].screen()).all()
+
+
+def test_too_much_code_is_the_games_fault_and_not_ours(monkeypatch):
+    monkeypatch.setattr(procedure, "SOURCE_BYTES", 1000)
+    with pytest.raises(InputError, match="that the assembler takes"):
+        autopsy(jump_cartridge(), frames=0)
+    monkeypatch.setattr(limits, "INSTRUCTIONS", 100)
+    with pytest.raises(InputError, match="more than 100 instructions"):
+        autopsy(jump_cartridge(), frames=0)
+
+
+def test_false_trails_are_not_followed_for_ever(monkeypatch):
+    """Each $60 might end a routine, and from each the bytes read as code up to the `jam`."""
+    source = "reset: jmp reset\n" + ".byte $A9, $60, $EA\n" * 1500 + "jam\n.vectors reset=reset"
+    decoded, decode = itertools.count(), Rom.decode
+    monkeypatch.setattr(walk, "_SPARE_TRIALS", 0)
+    monkeypatch.setattr(walk, "_TRIALS_FOR_EACH_BYTE", 1)
+    monkeypatch.setattr(Rom, "decode", lambda *given: (next(decoded), decode(*given))[1])
+    found = autopsy(Cartridge.from_bytes(assemble(source).data), frames=0)
+    assert next(decoded) < 2 * len(found.anatomy.cartridge.prg)
+
+
+def test_ranges_that_overlap_count_once_and_an_address_goes_by_its_first_array():
+    text = "data $8000-$80FF\ndata $8080-$81FF\n" * 50 + "$0000-$07FF all\n$0001-$07FF rest"
+    found = autopsy(game := jump_cartridge(), frames=0, notes=Notes.parse(text, game))
+    assert min(found.anatomy.instructions, default=0x200) >= 0x200
+    listing = autopsy(game, frames=0, notes=Notes(Notes.parse(text, game).labels)).listing
+    assert " all + 2 " in listing and " rest + " not in listing
 
 
 def test_a_game_beyond_the_limit_is_refused_at_once():

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from subpixel.autopsy.families import JMP, JSR, RTS
 from subpixel.cartridge import Cartridge, bank_size
 from subpixel.console.instruments import Mark
 
@@ -21,7 +22,6 @@ WINDOW_MARKS = {
 
 _LAST_16_KB_FIXED = (2, 10, 30, 71, 94)
 _FIRST_16_KB_FIXED, _MMC2 = 180, 9
-_JUMPS = (0x20, 0x4C)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,12 +103,12 @@ def _likeliest(data: NDArray[np.uint8], choices: Sequence[int], *, is_last: bool
     reset = int(data[-4]) | int(data[-3]) << 8
     if is_last and (own := [each for each in choices if 0 <= reset - each < len(data)]):
         return own[0]
-    jumps = np.flatnonzero(np.isin(data[:-2], _JUMPS))
+    jumps = np.flatnonzero(np.isin(data[:-2], (JSR, JMP)))
     targets = np.unique(data[jumps + 1] | data[jumps + 2].astype(np.int64) << 8)
 
     def score(address: int) -> int:
         inside = targets[(targets > address) & (targets < address + len(data))] - address
-        return int(np.count_nonzero(data[inside - 1] == 0x60))
+        return int(np.count_nonzero(data[inside - 1] == RTS))
 
     best = max(choices, key=score)
     return best if score(best) >= max(3, 2 * score(choices[0])) else choices[0]

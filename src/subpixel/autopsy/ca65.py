@@ -38,7 +38,7 @@ def ca65_project(found: Autopsy) -> dict[str, str]:
         *(f"    {name}: load = {name}, type = ro;" for name, _, _ in areas),
         "}",
     ]
-    names = Names(anatomy, Layout(anatomy), found.labels)
+    names = Names(anatomy, Layout(anatomy), found.labels, constants=found.constants)
     return {
         "game.s": write_listing(found.name, anatomy, names, CA65),
         "game.cfg": "\n".join(config) + "\n",

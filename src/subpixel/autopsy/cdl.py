@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from subpixel.autopsy.anatomy import Anatomy
 from subpixel.autopsy.banks import ROM_START, WINDOW, WINDOW_MARKS
+from subpixel.autopsy.families import JMP
 from subpixel.autopsy.opcodes import SMALLEST_BANK, recover_opcodes
 from subpixel.cartridge import MAX_FILE_SIZE, Cartridge
 from subpixel.console.instruments import Mark
@@ -26,7 +27,6 @@ _FCEUX_INDIRECT_CODE, _FCEUX_INDIRECT_DATA, _FCEUX_SAMPLE = 0x10, 0x20, 0x40
 _FCEUX_WINDOWS = {0x6000: 0x8C, 0x8000: 0x00, 0xA000: 0x04, 0xC000: 0x08, 0xE000: 0x0C}
 _USES = {_CODE: Mark.OPCODE | Mark.OPERAND, _DATA: Mark.DATA | Mark.SAMPLE}
 _RUNS_TO_JUDGE_BY = 8
-_JMP = 0x4C
 
 
 def read_cdl(path: StrPath, cartridge: Cartridge) -> NDArray[np.uint16]:
@@ -133,7 +133,7 @@ def _from_fceux(flags: NDArray[np.uint8]) -> tuple[NDArray[np.uint16], NDArray[n
 def _mend_jumps(marks: NDArray[np.uint16], prg: bytes) -> None:
     """FCEUX logs the byte that a `jmp` goes to as data."""
     data, opcodes = np.frombuffer(prg, np.uint8), np.flatnonzero(marks & Mark.OPCODE.value)
-    jumps = opcodes[(data[opcodes] == _JMP) & (opcodes + 2 < len(data))]
+    jumps = opcodes[(data[opcodes] == JMP) & (opcodes + 2 < len(data))]
     addresses = data[jumps + 1] | data[jumps + 2].astype(np.intp) << 8
     read = opcodes[marks[opcodes] & Mark.DATA.value != 0]
     targets = read[np.isin(read % SMALLEST_BANK, addresses % SMALLEST_BANK)]

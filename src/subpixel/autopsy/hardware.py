@@ -1,4 +1,6 @@
-"""The names of the console's registers, as the NESdev wiki has them."""
+"""What lies at the CPU's addresses. Registers have the names that the NESdev wiki gives them."""
+
+RAM_END = 0x800
 
 _PICTURE = "PPUCTRL PPUMASK PPUSTATUS OAMADDR OAMDATA PPUSCROLL PPUADDR PPUDATA"
 _SOUND = """
@@ -26,6 +28,20 @@ _MMC3 = [
 ]
 _MMC2 = ["-", "-", "PRG", "CHR_0_FD", "CHR_0_FE", "CHR_1_FD", "CHR_1_FE", "MIRRORING"]
 _FME7 = ["FME7_COMMAND", "FME7_VALUE", "FME7_SOUND_SELECT", "FME7_SOUND_VALUE"]
+
+
+def is_variable(address: int) -> bool:
+    """In the console's RAM or the cartridge's."""
+    return address < RAM_END or 0x6000 <= address < 0x8000
+
+
+def is_register(address: int) -> bool:
+    """A chip's or a mapper's."""
+    return 0x2000 <= address < 0x6000 or address >= 0x8000
+
+
+def spell(address: int) -> str:
+    return f"${address:02X}" if address < 0x100 else f"${address:04X}"
 
 
 def mapper_register(mapper: int, address: int) -> str:

@@ -9,14 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from subpixel.autopsy import limits
 from subpixel.autopsy.places import Place, Places
 from subpixel.cartridge import Cartridge
 from subpixel.errors import InputError
 from subpixel.files import StrPath, read_text
 from subpixel.labels import Label, Space, usable_name
 from subpixel.labels.names import objection
-
-MAX_FILE_SIZE = 16 * 2**20
 
 TEMPLATE = """\
 # Your names and comments for this game. Every autopsy reads them, and they win over its own.
@@ -55,7 +54,7 @@ class Notes:
 
     @classmethod
     def open(cls, path: StrPath, cartridge: Cartridge) -> Self:
-        return cls.parse(read_text(path, limit=MAX_FILE_SIZE), cartridge, name=path)
+        return cls.parse(read_text(path, limit=limits.NAMES_BYTES), cartridge, name=path)
 
     @classmethod
     def parse(cls, text: str, cartridge: Cartridge, name: StrPath = "names.txt") -> Self:

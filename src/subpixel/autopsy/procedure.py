@@ -10,32 +10,46 @@ from typing import Any
 import numpy as np
 
 from subpixel.asm import Assembly, AssemblyError, assemble
+from subpixel.asm.limits import SOURCE_BYTES
+from subpixel.autopsy import limits
+from subpixel.autopsy.anatomy import Anatomy
 from subpixel.autopsy.cdl import read_cdl
 from subpixel.autopsy.crawl import DEFAULT_FRAMES, crawl
 from subpixel.autopsy.dissect import dissect
 from subpixel.autopsy.evidence import earned_labels, read_study
+from subpixel.autopsy.evidence.studied import constants_of
 from subpixel.autopsy.listing import write_listing
 from subpixel.autopsy.listing.layout import Layout
 from subpixel.autopsy.listing.names import Names
 from subpixel.autopsy.notes import Notes
 from subpixel.autopsy.observations import Observations
-from subpixel.autopsy.result import Autopsy
-from subpixel.cartridge import Cartridge, Region
+from subpixel.autopsy.result import Autopsy, Given
+from subpixel.cartridge import PRG_UNIT, Cartridge, Region
 from subpixel.console.chips import MAPPERS
 from subpixel.console.playback import Progress, as_presses
-from subpixel.errors import InputError, SubpixelError
+from subpixel.errors import SubpixelError
 from subpixel.files import StrPath
-from subpixel.labels import read_labels
+from subpixel.labels import Label, read_labels
 from subpixel.presses import Presses
 
-LARGEST_GAME = 4 * 1024 * 1024
-"""Bytes. Its listing is within what the assembler takes, unless nearly all of it is code."""
-
 _STAGES = 3
+_SLACK = 1024  # Bytes, for a header and a trainer.
 
 
 class RoundTripError(SubpixelError):
     """The listing did not give back the file. It is a fault in Subpixel, not in the game."""
+
+
+class LabelFile:
+    """A debugger's labels. FCEUX gives addresses, which in small banks only play can place."""
+
+    def __init__(self, path: StrPath, cartridge: Cartridge) -> None:
+        self._path, self._labels = path, read_labels(path, cartridge)
+
+    def placed(self, anatomy: Anatomy) -> list[Label]:
+        if Path(self._path).suffix.lower() == ".nl" and anatomy.banks[0].size < PRG_UNIT:
+            return read_labels(self._path, anatomy.cartridge, anatomy.address_of)
+        return self._labels
 
 
 def autopsy(
@@ -54,18 +68,19 @@ def autopsy(
     """Take a game apart into a listing that is checked to give it back. Nothing is written.
 
     `frames` is the crawl's budget. `labels` are .mlb and .nl files, `logs` are .cdl files, and
-    `study` is a study.json of the same game.
+    `study` is a study of the same game: its folder, or its study.json.
     """
     cartridge = game if isinstance(game, Cartridge) else Cartridge.open(game)
-    _check_size(cartridge)
+    if (size := len(cartridge.to_bytes())) > limits.GAME_BYTES + _SLACK:
+        amount = f"{size:,} bytes, and an autopsy takes at most {limits.GAME_BYTES >> 20} MB"
+        raise limits.too_much(amount, cartridge.name)
     # Every file is read before the long work, so that a fault in one is reported at once.
     if not isinstance(notes, Notes):
         notes = Notes() if notes is None else Notes.open(notes, cartridge)
     script = as_presses(presses)
     logged = [read_cdl(path, cartridge) for path in logs]
     player = None if study is None else read_study(study, cartridge)
-    for path in labels:
-        read_labels(path, cartridge)
+    imported = [LabelFile(path, cartridge) for path in labels]
 
     frames = DEFAULT_FRAMES if frames is None else frames
     if cartridge.mapper in MAPPERS and (frames or script):
@@ -73,7 +88,8 @@ def autopsy(
     else:
         seen = Observations.none(cartridge)
     seen = replace(seen, marks=reduce(np.bitwise_or, logged, seen.marks))
-    return examine(cartridge, seen, notes, labels=labels, study=player, progress=progress)
+    found = examine(cartridge, seen, notes, labels=imported, study=player, progress=progress)
+    return replace(found, given=found.given._replace(logs=len(logs), presses=len(script or ())))
 
 
 def examine(
@@ -81,7 +97,7 @@ def examine(
     observations: Observations,
     notes: Notes,
     *,
-    labels: Sequence[StrPath] = (),
+    labels: Sequence[LabelFile] = (),
     study: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> Autopsy:
@@ -96,24 +112,22 @@ def examine(
 
     begin("Writing the listing", 1)
     name = os.fsencode(Path(cartridge.name).name).decode(errors="replace")
-    imported = (read_labels(path, cartridge, anatomy.address_of) for path in labels)
-    names = Names(anatomy, Layout(anatomy), notes.labels, *imported, earned_labels(anatomy, study))
+    groups = notes.labels, *(each.placed(anatomy) for each in labels), earned_labels(anatomy, study)
+    constants = {} if study is None else constants_of(study, cartridge)
+    names = Names(anatomy, Layout(anatomy), *groups, constants=constants)
     listing = write_listing(name, anatomy, names)
 
     begin("Assembling it again", 2)
-    return Autopsy(name, listing, names.labels, anatomy, _checked(listing, cartridge))
-
-
-def _check_size(cartridge: Cartridge) -> None:
-    if (size := len(cartridge.to_bytes())) > LARGEST_GAME + 1024:
-        raise InputError(
-            f"has {size:,} bytes, and an autopsy takes at most {LARGEST_GAME >> 20} MB",
-            path=cartridge.name,
-            mend="If it holds many games, take one of them alone.",
-        )
+    own = sum(bool(each.name) for each in notes.labels)
+    given = Given(names=own, labels=len(labels), study=int(study is not None))
+    assembly = _checked(listing, cartridge)
+    return Autopsy(name, listing, names.labels, anatomy, assembly, constants, given)
 
 
 def _checked(listing: str, cartridge: Cartridge) -> Assembly:
+    if len(listing) > SOURCE_BYTES:
+        amount = f"a listing of more than the {SOURCE_BYTES >> 20} MB that the assembler takes"
+        raise limits.too_much(amount, cartridge.name)
     try:
         assembly = assemble(listing, name="listing.s")
     except AssemblyError as error:

@@ -1,10 +1,23 @@
 """An autopsy's result: the listing, and what it was made from."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from subpixel.asm import Assembly
 from subpixel.autopsy.anatomy import Anatomy
 from subpixel.labels import Label
+
+
+class Given(NamedTuple):
+    """How many of each the user brought."""
+
+    names: int = 0
+    labels: int = 0
+    logs: int = 0
+    study: int = 0
+    presses: int = 0
+    """Frames."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,3 +29,6 @@ class Autopsy:
     anatomy: Anatomy = field(repr=False)
     assembly: Assembly = field(repr=False)
     """The listing, assembled again. Its `line_map` ties lines to bytes."""
+    constants: Mapping[int, str] = field(default_factory=dict, repr=False)
+    """What a study said that some bytes hold, by their offsets."""
+    given: Given = field(default_factory=Given)

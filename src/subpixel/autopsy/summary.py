@@ -1,6 +1,7 @@
 """An autopsy in figures: the record that autopsy.json holds, and a few lines for a person."""
 
 import json
+import re
 import textwrap
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -9,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subpixel.autopsy.anatomy import Anatomy, Found, Kind, Routine
-from subpixel.autopsy.banks import ROM_START
+from subpixel.autopsy.banks import END
+from subpixel.autopsy.hardware import is_register
 from subpixel.autopsy.result import Autopsy
 from subpixel.console.chips import MAPPERS
 from subpixel.labels import Label, Space
@@ -21,7 +23,7 @@ SHADES = ("ran", "reached", "guessed", "data", "fill", "unknown")
 
 _FORMAT = 1
 _KINDS = (Kind.CODE, Kind.DATA, Kind.FILL, Kind.UNKNOWN)
-_REGISTERS = range(0x2000, 0x6000)
+_PLAIN_NAME = re.compile(r"(?:sub|at)_(?:\d+_)?[0-9A-F]{4}")
 _WIDTH, _MOST_NAMED = 100, 30
 
 
@@ -50,6 +52,7 @@ def summarise(found: Autopsy) -> Record:
         "sha1": cartridge.sha1,
         "mapper": cartridge.mapper,
         "can_run": cartridge.mapper in MAPPERS,
+        "given": found.given._asdict(),
         "sizes": {
             "file": len(found.assembly.data),
             "program": len(cartridge.prg),
@@ -67,8 +70,8 @@ def summarise(found: Autopsy) -> Record:
         ],
         "explained": [_explained(it, anatomy) for it in found.labels if it.name and it.comment],
         "routines": [_routine(each, anatomy, names) for each in anatomy.routines.values()],
-        "variables": [row for address, row in in_memory.items() if not _is_register(address)],
-        "registers": [row for address, row in in_memory.items() if _is_register(address)],
+        "variables": [row for address, row in in_memory.items() if not is_register(address)],
+        "registers": [row for address, row in in_memory.items() if is_register(address)],
         "ranges": {kind.name.lower(): _ranges(anatomy.kinds == kind) for kind in _KINDS},
     }
 
@@ -88,7 +91,8 @@ def as_text(record: Record) -> str:
     name = "".join(each if each.isprintable() else " " for each in record["name"])
     lines = [f"{name}: {verdict(record)}", ""]
     rows = facts(record)
-    if named := [each["name"] for each in record["explained"]]:
+    explained = (each["name"] for each in record["explained"])
+    if named := [name for name in explained if not _PLAIN_NAME.fullmatch(name)]:
         more = f" and {len(named) - _MOST_NAMED:,} more" if len(named) > _MOST_NAMED else ""
         rows["Named"] = ", ".join(named[:_MOST_NAMED]) + more
     for title, text in rows.items():
@@ -106,12 +110,21 @@ def facts(record: Record) -> dict[str, str]:
     kinds = {kind.name.lower(): counts[kind.name.lower()] for kind in _KINDS}
     code = {how.name.lower(): coverage[how.name.lower()] for how in Found}
     board = f"{_counted(len(banks), 'bank')} of {banks[0]['size'] / 1024:g} KB"
-    return {
+    given = ", ".join(_given(**record["given"]))
+    return ({"Given": given} if given else {}) | {
         "Played": _played(record),
         "Program": f"mapper {record['mapper']}, {board}: {', '.join(_shares(kinds))}",
         "Code": f"{_counted(counts['code'], 'byte')} in {_counted(counts['routines'], 'routine')}"
         + (f": {', '.join(_shares(code))}" if counts["code"] else ""),
     }
+
+
+def _given(names: int, labels: int, logs: int, study: int, presses: int) -> Iterator[str]:
+    yield from [f"{_counted(names, 'name')} of yours"] * bool(names)
+    yield from [_counted(labels, "label file")] * bool(labels)
+    yield from [_counted(logs, "log")] * bool(logs)
+    yield from ["a study"] * study
+    yield from [f"{_counted(presses, 'frame')} of presses"] * bool(presses)
 
 
 def _played(record: Record) -> str:
@@ -172,11 +185,13 @@ def _in_memory(found: Autopsy, names: Mapping[int, str]) -> dict[int, Record]:
         for each in labels
     }
     # As in the listing, an address goes by its own name before that of an array around it.
-    owners = {each.position + n: each.position for each in labels[::-1] for n in range(each.size)}
-    owners |= {address: address for address in rows}
+    owners = np.full(END, -1)
+    for each in labels[::-1]:
+        owners[each.position : each.position + each.size] = each.position
+    owners[list(rows)] = list(rows)
     for routine in found.anatomy.routines.values():
         for key, addresses in (("readers", routine.reads), ("writers", routine.writes)):
-            for owner in {owners[each] for each in addresses if each in owners}:
+            for owner in {owners.item(each) for each in addresses} - {-1}:
                 rows[owner][key].append(names[routine.offset])
     return rows
 
@@ -185,10 +200,6 @@ def _explained(label: Label, anatomy: Anatomy) -> Record:
     in_memory = {"bank": None, "address": _hex(label.position), "offset": None}
     place = _place(label.position, anatomy) if label.space is Space.ROM else in_memory
     return {"name": label.name, **place, "comment": label.comment}
-
-
-def _is_register(address: int) -> bool:
-    return address in _REGISTERS or address >= ROM_START
 
 
 def _hex(address: int) -> str:

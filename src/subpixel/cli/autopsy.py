@@ -11,7 +11,7 @@ from subpixel.cli.progress import progress_bar
 
 
 def autopsy(
-    game: Annotated[Path, typer.Argument(metavar="GAME.nes", help="The game.")],
+    game: Annotated[Path, typer.Argument(metavar="GAME.nes", help="The game, or a .zip of it.")],
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="DIR", help="The folder. Default: GAME-autopsy."),
@@ -41,7 +41,10 @@ def autopsy(
     ] = None,
     study: Annotated[
         Path | None,
-        typer.Option(metavar="study.json", help="A study of the game, to name the player by."),
+        typer.Option(
+            metavar="DIR",
+            help="A study of the game, or its study.json, to name the player and the constants by.",
+        ),
     ] = None,
     region: RegionOption = None,
     export: Annotated[
@@ -50,13 +53,16 @@ def autopsy(
             metavar="KIND", help="Also write ca65, mlb, nl, cdl or mesen-cdl. Repeatable."
         ),
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a listing that has been edited.")
+    ] = False,
     json: Annotated[bool, typer.Option("--json", help="Print JSON instead of the text.")] = False,
 ) -> None:
     """Take a game apart into a listing that assembles back to the same bytes.
 
     Plays the game to find its code, then writes listing.s, index.html, autopsy.json and tiles.png.
-    Put your own names in names.txt there and run it again. Exit status 1 if the listing does not
-    give back the game.
+    Put your own names in names.txt there and run the same command again. Exit status 1 if the
+    listing does not give back the game.
 
     \b
     Example:
@@ -64,9 +70,11 @@ def autopsy(
     """
     from subpixel.autopsy import RoundTripError
     from subpixel.autopsy.summary import as_json, as_text
-    from subpixel.pages import report_autopsy
+    from subpixel.pages.autopsy.exports import EXPORTS
+    from subpixel.pages.autopsy.report import dropped_flags, earlier_record, report_autopsy
 
     output = output or Path(f"{game.stem}-autopsy")
+    earlier = earlier_record(output)
     try:
         with progress_bar() as progress:
             report = report_autopsy(
@@ -81,11 +89,19 @@ def autopsy(
                 study=study,
                 region=region,
                 exports=export or (),
+                force=force,
                 progress=progress,
             )
     except RoundTripError as error:
         typer.echo(f"{error}\nThat is a fault in Subpixel. Nothing was written.", err=True)
         raise typer.Exit(1) from None
     show([as_json(report.record) if json else as_text(report.record)])
-    typer.echo(f"\nThe page is {output / 'index.html'}", err=True)
-    typer.echo(f"Your own names and comments go in {names or output / 'names.txt'}", err=True)
+    notes = [
+        f"\nThe page is {output / 'index.html'}",
+        f"The listing is {output / 'listing.s'}. To change the game, edit a copy of it.",
+        *(f"The {kind} export is in {output / EXPORTS[kind].folder}" for kind in export or ()),
+        f"Put your own names in {names or output / 'names.txt'}, and run the same command again.",
+    ]
+    if dropped := dropped_flags(earlier, report.record):
+        notes.append(f"Note: the autopsy that this replaced had {' and '.join(dropped)}.")
+    typer.echo("\n".join(notes), err=True)

@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from subpixel.autopsy.crawl import hands
 from subpixel.autopsy.crawl.budget import cost_in_frames
 from subpixel.autopsy.crawl.ledger import News
-from subpixel.autopsy.crawl.stretches import RAM_SIZE, Stretch
+from subpixel.autopsy.crawl.stretches import Stretch
+from subpixel.autopsy.hardware import RAM_END
 from subpixel.console import Snapshot
 from subpixel.presses import Presses
 
@@ -82,8 +83,8 @@ class Search:
         self._room = max(_FEWEST_PLACES, min(MOST_PLACES, _MOST_BYTES // len(starts[0]._state)))
         self._lanes: dict[int, Lane] = {}
         self._visits = np.zeros(rom_size, np.float64)
-        self._values = np.zeros(RAM_SIZE * 256, np.bool_)
-        self._kinds = np.zeros(RAM_SIZE, np.float64)
+        self._values = np.zeros(RAM_END * 256, np.bool_)
+        self._kinds = np.zeros(RAM_END, np.float64)
         self._usual_code = 0.0
         self._spent = self._films = self._heard = 0
         self._frames = frames
@@ -165,7 +166,7 @@ class Search:
 
     def _novelty(self, ram: NDArray[np.uint8]) -> float:
         """A new value counts for more in a byte that has had few, such as a level's number."""
-        cells = np.arange(RAM_SIZE) * 256 + ram
+        cells = np.arange(RAM_END) * 256 + ram
         fresh = ~self._values[cells]
         self._values[cells] = True
         self._kinds += fresh

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from subpixel.autopsy.hardware import RAM_END
 from subpixel.cartridge import Cartridge, Region
 from subpixel.console import Console, Snapshot
 from subpixel.console.instruments import Access, CodeLog, Debugger, Profile, Tallies, tile_memory
 from subpixel.presses import Presses
 
-RAM_SIZE = 0x800
-
-_RAM = np.arange(RAM_SIZE)
+_RAM = np.arange(RAM_END)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,8 @@
 """Telling code from data. docs/autopsy.md gives the method.
 
-What ran is code, and what was read is data. `walk` goes on from there, `pointers` follows tables
-of jumps, `switching` follows calls into other banks, `guessing` weighs what is left, and `data` and
-`routines` sort the result.
+What ran is code, and what was read is data. `walk` goes on from there, `pointers` follows the
+tables that `tables` judges, `switching` follows calls into other banks, `guessing` weighs what is
+left, and `data` and `routines` sort the result.
 """
 
 from collections.abc import Iterable
@@ -38,7 +38,7 @@ def dissect(
     not_code: Iterable[range] = (),
 ) -> Anatomy:
     """`code` are entry points and `not_code` is data, whatever else is found."""
-    rom, not_code = Rom(cartridge, observations), list(not_code)
+    rom, not_code = Rom(cartridge, observations), _merged(not_code)
     walker = Walker(rom, not_code)
     pointers, guesser = Pointers(walker), Guesser(walker)
     switches = Switches(walker, cartridge)
@@ -73,6 +73,17 @@ def dissect(
         texts=texts,
         vectors=vectors,
     )
+
+
+def _merged(spans: Iterable[range]) -> list[range]:
+    """No byte comes twice, however often it was given."""
+    merged: list[range] = []
+    for span in sorted(spans, key=lambda each: each.start):
+        if merged and span.start <= merged[-1].stop:
+            merged[-1] = range(merged[-1].start, max(merged[-1].stop, span.stop))
+        else:
+            merged.append(span)
+    return merged
 
 
 def _sort_data(walker: Walker, pointers: Pointers) -> tuple[dict[int, str], dict[int, int]]:

@@ -11,6 +11,7 @@ from enum import Enum, auto
 from subpixel.autopsy.anatomy import Instruction
 from subpixel.autopsy.banks import END, ROM_START
 from subpixel.autopsy.dissect.rom import Rom
+from subpixel.autopsy.families import JMP_INDIRECT, RTS
 from subpixel.cartridge import Cartridge, Header
 from subpixel.console import Console
 from subpixel.console.instruments import Mark
@@ -21,7 +22,6 @@ _MOST_STEPS = 4000
 _MOST_TRIALS = 2000
 _LONGEST_DATA = 1024
 _PAGE = 0x1000
-_RTS, _JMP_INDIRECT = 0x60, 0x6C
 _DEPTH_CHANGES = {"pha": 1, "php": 1, "pla": -1, "plp": -1}
 _KEEPS_A = ("sta", "tax", "tay", "clc", "sec", "adc")
 _USES_THE_STACK = ("lda", "ldy", "adc", "inc")
@@ -106,7 +106,7 @@ class Calls:
         if len(self._sequels) >= _MOST_TRIALS or call.address < ROM_START:
             return None
         # Zeros end a text that is read from a switched bank, and `rts` ends a call into one.
-        trails = (_trail(self._cartridge_that_starts_at(call, fill)) for fill in (0, _RTS))
+        trails = (_trail(self._cartridge_that_starts_at(call, fill)) for fill in (0, RTS))
         if not (trail := next(filter(None, trails), None)):
             return None
         landing = trail[-1]
@@ -161,7 +161,7 @@ def _trail(cartridge: Cartridge) -> list[int]:
         console.step_instruction()
         after = console.registers
         trail.append(after.pc)
-        if after.s == start.s and console.peek(before.pc) in (_RTS, _JMP_INDIRECT):
+        if after.s == start.s and console.peek(before.pc) in (RTS, JMP_INDIRECT):
             return trail
         if after.jammed or console.peek(after.pc) == 0:
             break

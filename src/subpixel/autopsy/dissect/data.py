@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from subpixel.autopsy.anatomy import Instruction, Kind
 from subpixel.autopsy.banks import ROM_START
-from subpixel.autopsy.dissect.rom import INDEXED, JMP_INDIRECT, TRANSFERS, WRITES
 from subpixel.autopsy.dissect.walk import DATA, FREE, OPCODE, OPERAND, Walker
+from subpixel.autopsy.families import INDEXED, JMP_INDIRECT, TRANSFERS, WRITES
 
 SHORTEST_FILL = 32
 _REACH_OF_AN_INDEX = 256

@@ -3,32 +3,9 @@
 from collections.abc import Callable
 
 from subpixel.autopsy.anatomy import Instruction
-from subpixel.isa import Mode
+from subpixel.isa import BRANCH_TESTS, FLAGS_CHANGED, Mode
 
-# The flag that each branch tests, and the value on which it is taken.
-_TESTS = {
-    "bpl": ("n", False),
-    "bmi": ("n", True),
-    "bvc": ("v", False),
-    "bvs": ("v", True),
-    "bcc": ("c", False),
-    "bcs": ("c", True),
-    "bne": ("z", False),
-    "beq": ("z", True),
-}
 _FORCED = {"clc": ("c", False), "sec": ("c", True), "clv": ("v", False), "lsr": ("n", False)}
-_KEEP_ALL = {
-    *_TESTS,
-    *_FORCED,
-    *(["sta", "stx", "sty", "pha", "php", "nop", "txs", "sei", "cli", "cld", "sed"]),
-} - {"lsr"}
-_CHANGE_ONLY_N_AND_Z = "lda ldx ldy and ora eor inc dec inx iny dex dey tax tay txa tya tsx pla"
-_KEEP = {
-    "n": _KEEP_ALL,
-    "z": _KEEP_ALL,
-    "c": {*_KEEP_ALL, *_CHANGE_ONLY_N_AND_Z.split(), "bit"},
-    "v": {*_KEEP_ALL, *f"{_CHANGE_ONLY_N_AND_Z} cmp cpx cpy asl lsr rol ror".split()},
-}
 _FURTHEST_LOOK = 12
 
 
@@ -36,14 +13,15 @@ def is_always_taken(
     branch: Instruction, only_way_in: Callable[[Instruction], Instruction | None]
 ) -> bool:
     """`only_way_in` gives the instruction before one, unless something also jumps to it."""
-    flag, wanted = _TESTS[branch.opcode.mnemonic]
+    flag, wanted = BRANCH_TESTS[branch.opcode.mnemonic]
     instruction = only_way_in(branch)
     for _ in range(_FURTHEST_LOOK):
         if instruction is None:
             break
         if (value := _value_after(instruction, flag)) is not None:
             return value == wanted
-        if instruction.opcode.mnemonic not in _KEEP[flag]:
+        mnemonic = instruction.opcode.mnemonic
+        if mnemonic == "jsr" or flag.upper() in FLAGS_CHANGED[mnemonic]:
             break
         instruction = only_way_in(instruction)
     return False
@@ -51,8 +29,8 @@ def is_always_taken(
 
 def _value_after(instruction: Instruction, flag: str) -> bool | None:
     mnemonic, operand = instruction.opcode.mnemonic, instruction.operand
-    if mnemonic in _TESTS:  # To come here, that branch was not taken.
-        tested, taken_on = _TESTS[mnemonic]
+    if mnemonic in BRANCH_TESTS:  # To come here, that branch was not taken.
+        tested, taken_on = BRANCH_TESTS[mnemonic]
         return not taken_on if tested == flag else None
     if mnemonic in _FORCED:
         forced, value = _FORCED[mnemonic]

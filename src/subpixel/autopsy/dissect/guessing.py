@@ -12,8 +12,8 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from subpixel.autopsy.anatomy import Found, Instruction
-from subpixel.autopsy.dissect.rom import BRANCHES, JMP, JSR, TRANSFERS
 from subpixel.autopsy.dissect.walk import FREE, OPCODE, OPERAND, Walker
+from subpixel.autopsy.families import BRANCHES, JMP, JSR, TRANSFERS
 from subpixel.isa import OPCODES, Mode
 
 _NEEDED = 40.0

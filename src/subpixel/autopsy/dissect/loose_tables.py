@@ -6,7 +6,8 @@ import numpy as np
 
 from subpixel.autopsy.anatomy import Found
 from subpixel.autopsy.banks import ROM_START
-from subpixel.autopsy.dissect.pointers import Pointers, Table
+from subpixel.autopsy.dissect.pointers import Pointers
+from subpixel.autopsy.dissect.tables import Table
 from subpixel.autopsy.dissect.walk import DATA, FREE, Walker
 from subpixel.console.instruments import Mark
 

@@ -6,10 +6,19 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from subpixel.autopsy.anatomy import Instruction
-from subpixel.autopsy.dissect.rom import INDEXED, JMP, JMP_INDIRECT, JSR, RTI, RTS, WRITES
+from subpixel.autopsy.families import (
+    DIRECT,
+    INDEXED,
+    JMP,
+    JMP_INDIRECT,
+    JSR,
+    RTI,
+    RTS,
+    THROUGH_A_POINTER,
+    WRITES,
+)
 from subpixel.isa import Mode
 
-_DIRECT = (Mode.ZERO_PAGE, Mode.ABSOLUTE)
 _CHANGES_A = ("sbc", "and", "ora", "eor", "lax", "alr", "anc", "arr")
 _MOVES = ("tax", "tay", "txa", "tya", "tsx")
 _STEPS = {"inx": ("x", 1), "iny": ("y", 1), "dex": ("x", -1), "dey": ("y", -1)}
@@ -128,7 +137,7 @@ class _State:
             return Byte(load, 0)
         if load.opcode.byte in INDEXED and load.target is not None:
             return Byte(load, self._indexes[mode.spelling[-1]])
-        return self._memory.get(load.operand) if mode in _DIRECT else None
+        return self._memory.get(load.operand) if mode in DIRECT else None
 
     def _sum(self, add: Instruction) -> Byte | None:
         """A table's address plus an index still names the table, in whichever order they come."""
@@ -145,7 +154,7 @@ class _State:
 
     def _store(self, store: Instruction, value: Byte | None) -> list[Pair]:
         address = store.operand
-        if store.opcode.mode in (Mode.INDIRECT_X, Mode.INDIRECT_Y):
+        if store.opcode.mode in THROUGH_A_POINTER:
             return []
         if value is None:
             self._memory.pop(address, None)

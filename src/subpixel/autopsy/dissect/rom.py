@@ -7,23 +7,11 @@ import numpy as np
 from subpixel.autopsy.anatomy import Found, Instruction
 from subpixel.autopsy.banks import ROM_START, find_banks
 from subpixel.autopsy.dissect.atlas import Atlas
+from subpixel.autopsy.families import BRANCHES, INDEXED, JMP_INDIRECT, STOPS, TRANSFERS, WRITES
 from subpixel.autopsy.observations import Copy, Observations
 from subpixel.cartridge import Cartridge
 from subpixel.console.instruments import Mark
-from subpixel.isa import OPCODES, Mode
-
-JSR, JMP, JMP_INDIRECT, RTS, RTI, BRK = 0x20, 0x4C, 0x6C, 0x60, 0x40, 0x00
-BRANCHES = frozenset(each.byte for each in OPCODES if each.mode is Mode.RELATIVE)
-TRANSFERS = BRANCHES | {JSR, JMP}
-"""The opcodes whose operand is where they go."""
-STOPS = frozenset(
-    {JMP, JMP_INDIRECT, RTS, RTI, BRK, *(each.byte for each in OPCODES if each.mnemonic == "jam")}
-)
-INDEXED = frozenset(e.byte for e in OPCODES if e.mode in (Mode.ABSOLUTE_X, Mode.ABSOLUTE_Y))
-_STORES = ("sta", "stx", "sty", "sax", "sha", "shx", "shy", "tas")
-_CHANGES = ("inc", "dec", "asl", "lsr", "rol", "ror", "dcp", "isc", "slo", "rla", "sre", "rra")
-WRITES = frozenset(each.byte for each in OPCODES if each.mnemonic in _STORES + _CHANGES)
-STORES = frozenset(each.byte for each in OPCODES if each.mnemonic in _STORES)
+from subpixel.isa import OPCODES
 
 _USED_AS_CODE = Mark.OPCODE.value | Mark.OPERAND.value
 _READ = Mark.DATA.value | Mark.SAMPLE.value
@@ -31,6 +19,7 @@ _READ = Mark.DATA.value | Mark.SAMPLE.value
 
 class Rom:
     def __init__(self, cartridge: Cartridge, observations: Observations) -> None:
+        self.name = cartridge.name
         self.data = cartridge.prg
         self.has_mapper = cartridge.mapper != 0
         self.observations = observations

@@ -4,13 +4,20 @@ from collections.abc import Iterable, Mapping
 
 from subpixel.autopsy.anatomy import Found, Instruction, Routine
 from subpixel.autopsy.banks import ROM_START
-from subpixel.autopsy.dissect.rom import JMP, JMP_INDIRECT, JSR, RTS, STORES, TRANSFERS, WRITES
 from subpixel.autopsy.dissect.walk import Walker
-from subpixel.isa import Mode
+from subpixel.autopsy.families import (
+    JMP,
+    JMP_INDIRECT,
+    JSR,
+    NO_ADDRESS,
+    RTS,
+    STORES,
+    THROUGH_A_POINTER,
+    TRANSFERS,
+    WRITES,
+)
 
-_NO_ADDRESS = (Mode.IMPLIED, Mode.ACCUMULATOR, Mode.IMMEDIATE)
 _LONGEST_TABLE_INSIDE = 256
-_INDIRECT = (Mode.INDIRECT_X, Mode.INDIRECT_Y)
 
 
 def far_targets(walker: Walker) -> set[int]:
@@ -79,11 +86,9 @@ def _with_orphans(
 ) -> set[int]:
     """Code that nothing jumps to or runs into is entered from somewhere all the same."""
     targets = {each.target for each in instructions.values() if each.opcode.byte in TRANSFERS}
-    before = None
+    before, end_of = None, walker.rom.atlas.end_of
     for offset, each in instructions.items():
-        if before is None or walker.rom.atlas.end_of(before.offset) != walker.rom.atlas.end_of(
-            offset
-        ):
+        if before is None or end_of(before.offset) != end_of(offset):
             entries.add(offset)
         elif not before.goes_on and before.end <= offset:
             is_far = offset - before.end > _LONGEST_TABLE_INSIDE
@@ -101,9 +106,9 @@ def _owners(instructions: Iterable[int], entries: set[int]) -> dict[int, int]:
 
 def _note_memory(routine: Routine, instruction: Instruction) -> None:
     opcode, address = instruction.opcode, instruction.operand
-    if opcode.mode in _NO_ADDRESS or opcode.byte in TRANSFERS:
+    if opcode.mode in NO_ADDRESS or opcode.byte in TRANSFERS:
         return
-    if opcode.mode in _INDIRECT or opcode.byte == JMP_INDIRECT:
+    if opcode.mode in THROUGH_A_POINTER or opcode.byte == JMP_INDIRECT:
         routine.reads.update([address] if address < ROM_START else [])
         return
     if opcode.byte in WRITES:

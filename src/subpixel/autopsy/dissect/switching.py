@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from subpixel.autopsy.anatomy import Instruction
 from subpixel.autopsy.banks import END, ROM_START, Bank
-from subpixel.autopsy.dissect.rom import BRANCHES, JSR, STORES, WRITES
 from subpixel.autopsy.dissect.walk import Walker
+from subpixel.autopsy.families import BRANCHES, JSR, STORES, WRITES
 from subpixel.cartridge import Cartridge
 from subpixel.console import Console, Snapshot
 from subpixel.console.chips import MAPPERS

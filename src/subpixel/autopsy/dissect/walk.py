@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from subpixel.autopsy import limits
 from subpixel.autopsy.anatomy import Found, Instruction
 from subpixel.autopsy.banks import ROM_START
 from subpixel.autopsy.dissect.calls import Calls, Sequel
 from subpixel.autopsy.dissect.flags import is_always_taken
-from subpixel.autopsy.dissect.rom import BRANCHES, BRK, INDEXED, JSR, TRANSFERS, WRITES, Rom
+from subpixel.autopsy.dissect.rom import Rom
+from subpixel.autopsy.families import BRANCHES, BRK, INDEXED, JSR, TRANSFERS, WRITES
 from subpixel.isa import OPCODES
 
 FREE, OPCODE, OPERAND, DATA = range(4)
@@ -18,6 +20,8 @@ _SKIPS = (0x24, 0x2C, 0x0C, 0x04, 0x80, 0xC9, 0xCD, 0xE0, 0xC0)
 _NEVER_MEANT = ("jam", "ane", "las", "sha", "shx", "shy", "tas")
 _SENSELESS = frozenset({BRK, 0xFF, *(e.byte for e in OPCODES if e.mnemonic in _NEVER_MEANT)})
 _ORDINARY_FOR_EACH_ODD = 6
+_TRIALS_FOR_EACH_BYTE, _SPARE_TRIALS = 10, 200_000
+"""Instructions that may be read on trial. Without an end, long false trails cost their square."""
 
 
 class Run(NamedTuple):
@@ -43,6 +47,7 @@ class Walker:
         """Calls that a table of jumps follows, each with what is added to its entries."""
         self.inline_data: list[tuple[Instruction, Sequel]] = []
         """Calls that other data follows."""
+        self._trials_left = _TRIALS_FOR_EACH_BYTE * len(rom.data) + _SPARE_TRIALS
         self._calls = Calls(rom)
         self._ending_at: dict[int, Instruction] = {}
         self._always_taken: list[Instruction] = []
@@ -113,14 +118,16 @@ class Walker:
         return before is None or not before.goes_on
 
     def trace(self, offset: int, found: Found) -> Run:
-        """Read on from an offset, and change nothing."""
+        """Read on from an offset, and add nothing."""
         instructions: list[Instruction] = []
         ending_at: dict[int, Instruction] = {}
         roles, odd = self.roles, 0
         onward: int | None = offset
         while onward is not None and (onward >= len(roles) or roles[onward] != OPCODE):
             each = self.rom.decode(onward, found)
-            if each is None or not self._fits(each):
+            self._trials_left -= found is Found.GUESSED
+            is_given_up = found is Found.GUESSED and self._trials_left < 0
+            if each is None or is_given_up or not self._fits(each):
                 return Run(instructions, False)
             if each.opcode.byte not in self._usual or self._is_absurd(each):
                 odd += 1
@@ -200,6 +207,8 @@ class Walker:
         return instructions[:keep]
 
     def _add(self, instruction: Instruction) -> None:
+        if len(self.instructions) >= limits.INSTRUCTIONS:
+            raise limits.too_much(f"more than {limits.INSTRUCTIONS:,} instructions", self.rom.name)
         self.instructions[instruction.offset] = self._ending_at[instruction.end] = instruction
         self.fresh.append(instruction)
         self.roles[instruction.offset] = OPCODE

@@ -5,17 +5,9 @@ from collections.abc import Iterator
 
 from subpixel.autopsy.anatomy import Instruction
 from subpixel.autopsy.banks import ROM_START
-from subpixel.autopsy.evidence.clues import (
-    BY_X,
-    BY_Y,
-    DIRECT,
-    THROUGH_A_POINTER,
-    Clues,
-    is_variable,
-    register_of,
-    sets,
-    spell,
-)
+from subpixel.autopsy.evidence.clues import BY_X, BY_Y, Clues, register_of, sets
+from subpixel.autopsy.families import DIRECT, THROUGH_A_POINTER
+from subpixel.autopsy.hardware import is_variable, spell
 from subpixel.labels import Label, Space
 
 _BANK, _TILES, _OTHER = "switch_bank", "switch_tiles", "set_mapper"

@@ -4,16 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from subpixel.autopsy.anatomy import Anatomy, Instruction, Routine
-from subpixel.autopsy.dissect.rom import JMP_INDIRECT, JSR, STORES, TRANSFERS, WRITES
+from subpixel.autopsy.families import DIRECT, JMP_INDIRECT, JSR, STORES, TRANSFERS, WRITES
 from subpixel.isa import Mode
 from subpixel.labels import Label, Space
 
-DIRECT = (Mode.ZERO_PAGE, Mode.ABSOLUTE)
 BY_X, BY_Y = (Mode.ZERO_PAGE_X, Mode.ABSOLUTE_X), (Mode.ZERO_PAGE_Y, Mode.ABSOLUTE_Y)
 INDEXED = BY_X + BY_Y
-THROUGH_A_POINTER = (Mode.INDIRECT_X, Mode.INDIRECT_Y)
 SHIFTS = ("asl", "lsr", "rol", "ror")
-RAM_END = 0x800
 
 _SUMS = {"adc", "sbc", "and", "ora", "eor", "alr", "anc", "arr"}
 _SETTERS = {
@@ -26,14 +23,6 @@ _LOADS = ("lda", "ldx", "ldy")
 _LOOK_BACK = 12
 _SMALL_ROUTINE = 16
 _MOST_WRITERS = 3
-
-
-def is_variable(address: int) -> bool:
-    return address < RAM_END or 0x6000 <= address < 0x8000
-
-
-def spell(address: int) -> str:
-    return f"${address:02X}" if address < 0x100 else f"${address:04X}"
 
 
 def listed(words: Iterable[str]) -> str:

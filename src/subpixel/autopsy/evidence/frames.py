@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from subpixel.autopsy.anatomy import Instruction
-from subpixel.autopsy.dissect.rom import BRANCHES, JMP, JSR, TRANSFERS, WRITES
-from subpixel.autopsy.evidence.clues import DIRECT, RAM_END, Clues, is_variable, spell
+from subpixel.autopsy.evidence.clues import Clues
+from subpixel.autopsy.families import BRANCHES, DIRECT, JMP, JSR, TRANSFERS, WRITES
+from subpixel.autopsy.hardware import RAM_END, is_variable, spell
 from subpixel.labels import Label, Space
 
 _STATUS = 0x2002

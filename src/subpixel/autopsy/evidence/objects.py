@@ -5,9 +5,10 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from subpixel.autopsy.anatomy import Instruction, Routine
-from subpixel.autopsy.evidence.clues import BY_X, INDEXED, Clues, is_variable, spell
+from subpixel.autopsy.evidence.clues import BY_X, INDEXED, Clues
 from subpixel.autopsy.evidence.sound import sound_drivers
 from subpixel.autopsy.evidence.sprites import sprite_pages
+from subpixel.autopsy.hardware import is_variable, spell
 from subpixel.isa import Mode
 from subpixel.labels import Label, Space
 

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subpixel.autopsy.anatomy import Instruction
-from subpixel.autopsy.evidence.clues import DIRECT, INDEXED, Clues
+from subpixel.autopsy.evidence.clues import INDEXED, Clues
+from subpixel.autopsy.families import DIRECT
 from subpixel.autopsy.observations import Film
 from subpixel.labels import Label, Space
 from subpixel.presses import Button

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from subpixel.autopsy.anatomy import Instruction, Routine
-from subpixel.autopsy.dissect.rom import JSR
-from subpixel.autopsy.evidence.clues import DIRECT, Clues, listed
+from subpixel.autopsy.evidence.clues import Clues, listed
+from subpixel.autopsy.families import DIRECT, JSR
 from subpixel.labels import Label, Space
 
 _SCROLL, _ADDRESS, _DATA = 0x2005, 0x2006, 0x2007

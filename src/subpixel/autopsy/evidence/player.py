@@ -1,102 +1,24 @@
 """The player's position as a study found it, the routines that change it, and its speed."""
 
-import json
-import re
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from subpixel.autopsy.anatomy import Instruction
-from subpixel.autopsy.evidence.clues import (
-    DIRECT,
-    INDEXED,
-    RAM_END,
-    Clues,
-    is_variable,
-    listed,
-    spell,
-)
+from subpixel.autopsy.evidence.clues import INDEXED, Clues, listed
 from subpixel.autopsy.evidence.sprites import sprite_pages
-from subpixel.cartridge import Cartridge
-from subpixel.errors import InputError
-from subpixel.files import StrPath, read_bytes
+from subpixel.autopsy.evidence.studied import Axis, axes_of
+from subpixel.autopsy.families import DIRECT
+from subpixel.autopsy.hardware import RAM_END, spell
 from subpixel.labels import Label, Space
-from subpixel.study.stored import FORMAT
 
-MAX_STUDY_SIZE = 16 * 1024 * 1024
-
-_ADDRESS = re.compile(r"\$[0-9A-Fa-f]{1,4}")
-_MOST_BYTES = 4
 _LARGEST_ARRAY = 32
 _FEWEST_MOVES = 12
 
 
-class _Axis(NamedTuple):
-    name: str
-    addresses: list[int]
-    units: int
-    copies: list[int]
-
-
-def read_study(path: StrPath, cartridge: Cartridge) -> dict[str, Any]:
-    """A study.json, checked to be of that cartridge."""
-    try:
-        study: dict[str, Any] = json.loads(read_bytes(path, limit=MAX_STUDY_SIZE))
-    except (ValueError, RecursionError):
-        raise _not_a_study(path) from None
-    _axes(study, cartridge, path)
-    return study
-
-
-def _not_a_study(path: StrPath) -> InputError:
-    return InputError(
-        "is not a study that found a player",
-        path=path,
-        mend="Name the study.json that subpixel study wrote.",
-    )
-
-
-def _axes(study: Mapping[str, Any], cartridge: Cartridge, path: StrPath) -> list[_Axis]:
-    try:
-        version, sha1, player = study["format"], study["game"]["sha1"], study["player"]
-        axes = [
-            _Axis(
-                name,
-                _addresses(player[name]),
-                int(player.get(f"{name}_units_per_pixel", 1)),
-                _addresses(player.get(f"{name}_copies", [])),
-            )
-            for name in "yx"
-        ]
-    except (KeyError, TypeError, ValueError, OverflowError):
-        raise _not_a_study(path) from None
-    if version != FORMAT:
-        raise InputError(
-            f"is a study in format {version!r:.20}, and this Subpixel reads {FORMAT}",
-            path=path,
-            mend="Run the study again.",
-        )
-    if any(len(axis.addresses) > _MOST_BYTES or axis.units < 1 for axis in axes):
-        raise _not_a_study(path)
-    if sha1 != cartridge.sha1:
-        raise InputError(
-            f"is a study of another cartridge than {cartridge.name}",
-            path=path,
-            mend="Run subpixel study on this one, and name the study.json that it writes.",
-        )
-    return axes
-
-
-def _addresses(spelt: list[str]) -> list[int]:
-    addresses = [int(each[1:], 16) for each in spelt if _ADDRESS.fullmatch(each)]
-    if len(addresses) != len(spelt) or not all(map(is_variable, addresses)):
-        raise ValueError(spelt)
-    return addresses
-
-
 def player_labels(clues: Clues, study: Mapping[str, Any]) -> Iterator[Label]:
-    axes = [each for each in _axes(study, clues.anatomy.cartridge, "the study") if each.addresses]
+    axes = [each for each in axes_of(study, clues.anatomy.cartridge) if each.addresses]
     for axis in axes:
         units = "whole pixels" if axis.units == 1 else f"{axis.units} units to a pixel"
         where = listed(map(spell, axis.addresses))
@@ -112,7 +34,7 @@ def player_labels(clues: Clues, study: Mapping[str, Any]) -> Iterator[Label]:
     yield from _movers(clues, axes)
 
 
-def _parts(axis: _Axis) -> tuple[str, ...]:
+def _parts(axis: Axis) -> tuple[str, ...]:
     """A suffix for each byte. The byte that counts whole pixels has none."""
     if len(axis.addresses) == 1 or axis.units == 1:
         return "", "_high", "_higher", "_highest"
@@ -151,7 +73,7 @@ def _moves(clues: Clues, store: Instruction) -> bool:
     return store.opcode.mnemonic in ("inc", "dec") or store.operand in {e.operand for e in terms}
 
 
-def _movers(clues: Clues, axes: list[_Axis]) -> Iterator[Label]:
+def _movers(clues: Clues, axes: list[Axis]) -> Iterator[Label]:
     axis_of = {
         store: axis.name
         for axis in axes
@@ -179,7 +101,7 @@ def _movers(clues: Clues, axes: list[_Axis]) -> Iterator[Label]:
             yield Label("", Space.ROM, routine.offset, comment=f"Sets {what}.")
 
 
-def _speeds(clues: Clues, axis: _Axis) -> Iterator[Label]:
+def _speeds(clues: Clues, axis: Axis) -> Iterator[Label]:
     """A byte that is added to the position, and by which the position was seen to change."""
     for address, part in zip(axis.addresses[:2], _parts(axis), strict=False):
         terms = {

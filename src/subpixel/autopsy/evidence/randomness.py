@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from subpixel.autopsy.anatomy import Instruction, Routine
 from subpixel.autopsy.banks import END, ROM_START
-from subpixel.autopsy.dissect.rom import JMP, JSR, STORES, TRANSFERS
-from subpixel.autopsy.evidence.clues import DIRECT, SHIFTS, Clues, is_variable, listed, spell
+from subpixel.autopsy.evidence.clues import SHIFTS, Clues, listed
+from subpixel.autopsy.families import DIRECT, JMP, JSR, STORES, TRANSFERS
+from subpixel.autopsy.hardware import is_variable, spell
 from subpixel.cartridge import Cartridge, Header
 from subpixel.console import Console
 from subpixel.console.instruments import Access, Debugger, Reason

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from subpixel.autopsy.anatomy import Instruction, Routine
-from subpixel.autopsy.evidence.clues import INDEXED, Clues, is_variable, listed
+from subpixel.autopsy.evidence.clues import INDEXED, Clues, listed
 from subpixel.autopsy.evidence.sprites import sprite_pages
+from subpixel.autopsy.hardware import is_variable
 from subpixel.labels import Label, Space
 
 _REGISTERS = range(0x4000, 0x4014)

@@ -3,15 +3,9 @@
 from collections.abc import Iterator
 
 from subpixel.autopsy.anatomy import Instruction
-from subpixel.autopsy.dissect.rom import WRITES
-from subpixel.autopsy.evidence.clues import (
-    DIRECT,
-    THROUGH_A_POINTER,
-    Clues,
-    is_variable,
-    listed,
-    spell,
-)
+from subpixel.autopsy.evidence.clues import Clues, listed
+from subpixel.autopsy.families import DIRECT, THROUGH_A_POINTER, WRITES
+from subpixel.autopsy.hardware import is_variable, spell
 from subpixel.isa import Mode
 from subpixel.labels import Label, Space
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from subpixel.autopsy.anatomy import Anatomy, Kind
-from subpixel.autopsy.banks import ROM_START, Bank
+from subpixel.autopsy.banks import Bank
+from subpixel.autopsy.hardware import is_register, spell
 from subpixel.autopsy.listing.body import Body
 from subpixel.autopsy.listing.dialects import OURS, Dialect
 from subpixel.autopsy.listing.layout import Layout
@@ -20,6 +21,9 @@ _OPENING = """{name}, taken apart by Subpixel.
 The comment on each line is its address{and_bank}. "unknown" marks bytes that were neither seen in \
 use nor reached from any that were. Put your own names and comments in names.txt: this file is \
 written anew by each autopsy.
+
+To change the game, edit a copy of this file. `subpixel asm COPY.s -o new.nes` assembles it, and \
+`subpixel patch create GAME COPY.s -o new.bps` makes a patch to share.
 """
 
 
@@ -40,14 +44,12 @@ def write_listing(name: str, anatomy: Anatomy, names: Names, dialect: Dialect = 
 def _memory(names: Names) -> Iterator[str]:
     groups: dict[str, list[Label]] = {"Registers": [], "RAM": []}
     for address, label in sorted(names.in_memory.items()):
-        is_register = 0x2000 <= address < 0x6000 or address >= ROM_START
-        groups["Registers" if is_register else "RAM"].append(label)
+        groups["Registers" if is_register(address) else "RAM"].append(label)
     for title, labels in groups.items():
         yield from banner(title) if labels else ()
         for label in labels:
-            digits = 2 if label.position < 0x100 else 4
             size = f" ; {label.size} bytes" if label.size > 1 else ""
-            place = f"${label.position:0{digits}X}"
+            place = spell(label.position)
             yield from comments(label.comment if label.name else f"{place}: {label.comment}")
             yield from [f"{label.name:<23} = {place:<13}{size}".rstrip()] if label.name else []
 

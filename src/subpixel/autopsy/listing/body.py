@@ -8,7 +8,7 @@ import numpy as np
 
 from subpixel.autopsy.anatomy import Anatomy, Instruction, Kind, Part
 from subpixel.autopsy.banks import ROM_START
-from subpixel.autopsy.dissect.rom import WRITES
+from subpixel.autopsy.families import WRITES
 from subpixel.autopsy.listing.dialects import Dialect
 from subpixel.autopsy.listing.headers import Headers
 from subpixel.autopsy.listing.layout import Layout, Stretch
@@ -42,6 +42,7 @@ class Body:
                 *changes.tolist(),
                 *(np.flatnonzero(np.diff(fill)) + 1).tolist(),
                 *names.in_rom,
+                *(offset + step for offset in names.constants for step in (0, 1)),
                 *anatomy.instructions,
                 *anatomy.pointers,
                 *self._text_ends,
@@ -61,10 +62,11 @@ class Body:
             was_code = bool(instruction)
             if instruction:
                 end = self._end_of(instruction, stretch)
-                yield self._instruction(instruction, end)
+                lines = [self._instruction(instruction, end)]
             else:
                 end, lines = self._data_lines(offset, end, stretch)
-                yield from lines
+            yield lines[0] + self._constants_in(offset, end)
+            yield from lines[1:]
             yield from self._names_inside(offset, end)
             offset = end
 
@@ -76,6 +78,11 @@ class Body:
             yield from self._headers.lines(routine)
         if label and label.name:
             yield f"{label.name}:"
+
+    def _constants_in(self, start: int, end: int) -> str:
+        """The end of a line's comment. In data, each such byte starts a line."""
+        held = map(self._names.constants.get, range(start, min(start + 3, end)))
+        return "".join(f" {each}" for each in held if each) if self._names.constants else ""
 
     def _names_inside(self, start: int, end: int) -> Iterator[str]:
         """The user may name an operand, or the second byte of a word."""

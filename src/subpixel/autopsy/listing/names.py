@@ -1,35 +1,40 @@
 """A name for every place that the listing refers to: the user's, an earned one, or a plain one."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from subpixel.autopsy.anatomy import Anatomy, Instruction
-from subpixel.autopsy.banks import ROM_START
-from subpixel.autopsy.dissect.rom import JMP_INDIRECT, TRANSFERS, WRITES
-from subpixel.autopsy.hardware import REGISTERS, mapper_register
-from subpixel.autopsy.listing.layout import Layout
-from subpixel.isa import Mode
-from subpixel.labels import Label, Space
+import numpy as np
 
-_NO_ADDRESS = (Mode.IMPLIED, Mode.ACCUMULATOR, Mode.IMMEDIATE, Mode.RELATIVE)
-_THROUGH_A_POINTER = (Mode.INDIRECT_X, Mode.INDIRECT_Y)
-_RAM_END, _CARTRIDGE_RAM = 0x0800, 0x6000
+from subpixel.autopsy.anatomy import Anatomy, Instruction
+from subpixel.autopsy.banks import END, ROM_START
+from subpixel.autopsy.families import JMP_INDIRECT, NO_ADDRESS, THROUGH_A_POINTER, TRANSFERS, WRITES
+from subpixel.autopsy.hardware import RAM_END, REGISTERS, is_variable, mapper_register, spell
+from subpixel.autopsy.listing.layout import Layout
+from subpixel.labels import Label, Space
 
 
 class Names:
-    def __init__(self, anatomy: Anatomy, layout: Layout, *given: Iterable[Label]) -> None:
+    def __init__(
+        self,
+        anatomy: Anatomy,
+        layout: Layout,
+        *given: Iterable[Label],
+        constants: Mapping[int, str],
+    ) -> None:
         """Each group of `given` labels gives way to those before it."""
+        self.constants = constants
         self.in_rom: dict[int, Label] = {}
         self.in_memory: dict[int, Label] = {}
         self._layout = layout
         self._taken: set[str] = set()
-        self._covered: dict[int, Label] = {}
+        self._owners = np.full(END, -1)
+        """For each address, the position of the label that it goes by, or -1."""
         self._repeats: dict[str, int] = {}
         for group in (*given, _plain_pointers(anatomy), _plain_in_memory(anatomy)):
-            named = set(self._covered)
+            named = self._owners >= 0
             for label in group:
-                if label.space is Space.ROM or label.position not in named:
+                if label.space is Space.ROM or not named[label.position]:
                     self._add(label)
         self._spans = sorted(n for n, each in self.in_rom.items() if each.name and each.size > 1)
         for offset, word in _plain_in_rom(anatomy):
@@ -57,7 +62,7 @@ class Names:
         return _plus(label.name, value - self._layout.address_of(anchor))
 
     def of_address(self, address: int, *, digits: int = 4) -> str:
-        label = self._covered.get(address)
+        label = self.in_memory.get(self._owners.item(address))
         return _plus(label.name, address - label.position) if label else f"${address:0{digits}X}"
 
     def _anchor(self, offset: int) -> int:
@@ -78,9 +83,8 @@ class Names:
         label = replace(label, name=self._unique(label.name) if label.name else "")
         places[label.position] = label = replace(label, comment=old.comment) if old else label
         if label.space is Space.CPU and label.name:
-            self._covered[label.position] = label
-            for address in range(label.position + 1, label.position + label.size):
-                self._covered.setdefault(address, label)
+            covered = self._owners[label.position : label.position + label.size]
+            covered[covered < 0] = covered[0] = label.position
 
     def _add_plain(self, offset: int, word: str, anatomy: Anatomy) -> None:
         anchor = offset if offset in anatomy.instructions else self._anchor(offset)
@@ -122,7 +126,7 @@ def _users_of_memory(anatomy: Anatomy) -> list[Instruction]:
     return [
         each
         for each in anatomy.instructions.values()
-        if each.opcode.mode not in _NO_ADDRESS and each.target is None and not is_stand_in(each)
+        if each.opcode.mode not in NO_ADDRESS and each.target is None and not is_stand_in(each)
     ]
 
 
@@ -143,7 +147,7 @@ def _plain_in_memory(anatomy: Anatomy) -> Iterator[Label]:
     for address in sorted({each.operand for each in users}):
         if address in REGISTERS:
             yield Label(REGISTERS[address], Space.CPU, address)
-        elif address < _RAM_END or _CARTRIDGE_RAM <= address < ROM_START:
+        elif is_variable(address):
             yield Label(f"ram_{_spell(address)}", Space.CPU, address)
     written = {each.operand for each in users if each.opcode.byte in WRITES}
     for address in sorted(each for each in written if each >= ROM_START):
@@ -151,9 +155,9 @@ def _plain_in_memory(anatomy: Anatomy) -> Iterator[Label]:
 
 
 def _is_through_pointer(instruction: Instruction) -> bool:
-    is_jump = instruction.opcode.byte == JMP_INDIRECT and instruction.operand < _RAM_END
-    return is_jump or instruction.opcode.mode in _THROUGH_A_POINTER
+    is_jump = instruction.opcode.byte == JMP_INDIRECT and instruction.operand < RAM_END
+    return is_jump or instruction.opcode.mode in THROUGH_A_POINTER
 
 
 def _spell(address: int) -> str:
-    return f"{address:02X}" if address < 0x100 else f"{address:04X}"
+    return spell(address).removeprefix("$")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from subpixel.autopsy import Autopsy
-from subpixel.autopsy.dissect.rom import JSR, STORES, TRANSFERS, WRITES
+from subpixel.autopsy.families import JSR, STORES, TRANSFERS, WRITES
 from subpixel.cartridge import HEADER_SIZE, Cartridge
 from subpixel.isa import OPCODES, Mode, Opcode
 

@@ -19,15 +19,16 @@ from subpixel.pages.autopsy.exports import chosen_exports
 from subpixel.pages.autopsy.page import listing_page
 from subpixel.pages.folder import check_folder, check_replaceable, write_folder
 from subpixel.presses import Presses
+from subpixel.study.stored import study_file
 
 _LISTING, _RECORD, _PAGE, _TILES = "listing.s", "autopsy.json", "index.html", "tiles.png"
 _NAMES = "names.txt"
 _LARGEST_RECORD = 256 << 20
 _KEEP_EDITS = (
-    "Move it away, or choose another folder with -o."
+    "Give it another name to keep it, or add --force to lose it."
     f" Names and comments that you put in {_NAMES} are kept on every run."
 )
-
+_FLAGS = {"study": "--study", "labels": "--labels", "logs": "--cdl", "presses": "--presses"}
 _KIND = "an autopsy"
 
 
@@ -50,29 +51,33 @@ def report_autopsy(
     study: StrPath | None = None,
     region: Region | str | None = None,
     exports: Iterable[str] = (),
+    force: bool = False,
     progress: Progress | None = None,
 ) -> AutopsyReport:
     """Take a game apart, and write the listing, its page and the `exports` into the folder.
 
     The user's names are read from `names`, or else from the folder's names.txt. An earlier autopsy
-    there is replaced, unless a file that is in the way has been changed since.
+    there is replaced, unless a file that is in the way has been changed since. With `force`
+    that is replaced too. names.txt never is.
     """
     folder, chosen = Path(folder), chosen_exports(exports)
     cartridge = game if isinstance(game, Cartridge) else Cartridge.open(game)
-    given = (game, presses, names, *labels, *logs, study)
+    given = (game, presses, names, *labels, *logs, study and study_file(study))
     inputs = [Path(each) for each in given if isinstance(each, str | os.PathLike)]
     exported = [name for export in chosen for name in export.paths(cartridge)]
     planned = [_LISTING, _RECORD, _PAGE, _TILES, *exported]
     check_folder(folder, _KIND)
     check_outputs([folder / name for name in planned], inputs=inputs)
-    check_replaceable(folder, planned, mend=_KEEP_EDITS)
+    if not force:
+        check_replaceable(folder, planned, mend=_KEEP_EDITS)
+    earlier = earlier_record(folder)
 
     found = autopsy(
         cartridge,
         presses,
         frames=frames,
         seed=seed,
-        notes=_names_to_read(folder, names, cartridge),
+        notes=_names_to_read(folder, names, cartridge, earlier),
         labels=labels,
         logs=logs,
         study=study,
@@ -82,11 +87,17 @@ def report_autopsy(
     if progress:
         progress("Making the page", 0, 0)
     exports_made = {name: data for export in chosen for name, data in export.files(found).items()}
-    return AutopsyReport(found, write_autopsy(found, folder, more=exports_made, inputs=inputs))
+    record = write_autopsy(found, folder, more=exports_made, inputs=inputs, force=force)
+    return AutopsyReport(found, record)
 
 
 def write_autopsy(
-    found: Autopsy, folder: Path, *, more: Mapping[str, bytes], inputs: Iterable[Path]
+    found: Autopsy,
+    folder: Path,
+    *,
+    more: Mapping[str, bytes],
+    inputs: Iterable[Path],
+    force: bool = False,
 ) -> Record:
     """Write an autopsy's own files, and `more`."""
     record = summarise(found)
@@ -98,32 +109,46 @@ def write_autopsy(
     }
     if tables := tile_tables(found.anatomy):
         files[_TILES] = sheet(tables)
-    write_folder(folder, _KIND, files, inputs=inputs)
+    write_folder(folder, _KIND, files, inputs=inputs, force=force)
     # It is the user's from now on, so the folder's record does not list it.
     if not os.path.lexists(folder / _NAMES):
         write_files({folder / _NAMES: TEMPLATE})
     return record
 
 
-def _names_to_read(folder: Path, given: StrPath | None, cartridge: Cartridge) -> StrPath | None:
+def dropped_flags(earlier: Record, now: Record) -> list[str]:
+    """Those that brought something to an earlier autopsy of the same game, and nothing now."""
+    given = earlier.get("given")
+    if earlier.get("sha1") != now["sha1"] or not isinstance(given, dict):
+        return []
+    return [flag for key, flag in _FLAGS.items() if given.get(key) and not now["given"][key]]
+
+
+def earlier_record(folder: Path) -> Record:
+    """Empty if there is none, or if it has been spoilt."""
+    with suppress(InputError, OSError, ValueError, RecursionError):
+        if (path := folder / _RECORD).is_file():
+            record = json.loads(read_bytes(path, limit=_LARGEST_RECORD))
+            return record if isinstance(record, dict) else {}
+    return {}
+
+
+def _names_to_read(
+    folder: Path, given: StrPath | None, cartridge: Cartridge, earlier: Record
+) -> StrPath | None:
     """The folder may go over to another game only if no names are left behind for the first."""
     own = folder / _NAMES
     if not own.exists():
         return given
     is_vouched_for = given is not None and Path(given).resolve() == own.resolve()
-    if not is_vouched_for and _held_another(folder, cartridge) and not _is_blank(own, cartridge):
+    held_another = earlier.get("sha1", cartridge.sha1) != cartridge.sha1
+    if not is_vouched_for and held_another and not _is_blank(own, cartridge):
         raise InputError(
             f"was written for another game than {cartridge.name}",
             path=own,
             mend=f"Choose another folder with -o. If the names fit this game, add --names {own}",
         )
     return own if given is None else given
-
-
-def _held_another(folder: Path, cartridge: Cartridge) -> bool:
-    if not (path := folder / _RECORD).exists():
-        return False
-    return bool(json.loads(read_bytes(path, limit=_LARGEST_RECORD))["sha1"] != cartridge.sha1)
 
 
 def _is_blank(names: Path, cartridge: Cartridge) -> bool:
