@@ -1,0 +1,7 @@
+total = $10
+
+count:  lda total
+        clc
+        adc #STEP
+        sta total
+        rts
