@@ -109,6 +109,40 @@ def test_a_return_to_an_address_just_pushed_is_a_jump():
     assert "pushed" not in chart(load_text("pha\npha\npla\npla\nrts")).dot
 
 
+WAYS = "idle: inc n\nrts\nwalk: dec n\nrts\n"
+
+
+@pytest.mark.parametrize(
+    ("jump", "values", "question"),
+    [
+        (
+            "lda low,x\nsta to\nlda high,x\nsta to+1\njmp (to)\n"
+            "low: .lobytes idle, walk, Far\nhigh: .hibytes idle, walk, Far\n.word Far",
+            "0,1,2",
+            "which address is in to?",
+        ),
+        (
+            "lda t+1,x\npha\nlda t,x\npha\nrts\nt: .word idle-1, walk-1, Far-1",
+            "0,2,4",
+            "which address was pushed?",
+        ),
+        ("jmp (t,x)\nt: .word idle, walk, Far", "0,2,4", "which address is in t,x?"),
+    ],
+)
+def test_a_jump_table_is_followed_where_the_inputs_lead(jump, values, question):
+    routine = load_text(f"{jump}\n{WAYS}")
+    drawn = chart(routine, [f"X={values}", "n=5"], path="X=0")
+    ways = {(word, to) for origin, word, to in arrows(drawn) if origin == question}
+    assert ways == {("idle", "idle"), ("walk", "walk"), ("Far", "go to Far")}
+    assert [word for origin, word, _ in arrows(drawn, "penwidth") if origin == question] == ["idle"]
+    assert ("n += 1", "", "return") in arrows(drawn)
+    assert "n += 1" not in chart(routine).dot
+
+
+def test_a_return_from_a_call_to_itself_is_no_jump_table():
+    assert "which" not in chart(load_text("top: dex\nbeq +\njsr top\n+ rts"), "X=1..3").dot
+
+
 def test_a_path_is_highlighted_and_branches_that_nothing_takes_are_marked():
     inputs = ["Icon1,Icon2,Icon3=cherry:0,star:1", "Bonus=0"]
     path = ["Icon1=cherry", "Icon2=star", "Icon3=0"]

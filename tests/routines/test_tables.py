@@ -211,6 +211,27 @@ def test_ways_out_and_calls_to_what_is_not_there_are_results():
     }
 
 
+def test_a_routine_may_have_hundreds_of_ways_out():
+    source = "".join(f"bcc Out{number}\n" for number in range(300)) + "beq Last"
+    found = table(load_text(source), ["carry=1", "zero"])
+    assert found.counts("ends by") == {"returning": 1, "going to Last": 1}
+
+
+@pytest.mark.parametrize("command", ["list", "table"])
+def test_a_name_or_a_line_that_is_too_long_is_refused(cli, command):
+    assert "cannot be read" in cli("routine", command, "a" * 5000).err
+    Path("a.s").write_text("nop : " * 11_000)
+    assert "line is longer" in cli("routine", command, "a.s").err
+
+
+def test_a_listing_as_json(cli):
+    Path("a.s").write_text("top: lda #1 ; one\nbne Out")
+    assert json.loads(cli("routine", "list", "a.s", "--json").out)["instructions"] == [
+        {"address": 0x8000, "label": "top", "text": "lda #1", "bytes": [169, 1], "comment": "one"},
+        {"address": 0x8002, "label": None, "text": "bne Out", "bytes": [], "comment": ""},
+    ]
+
+
 def test_too_large_a_space_is_refused_and_a_sample_says_so():
     routine, inputs = load_text("lda p\neor q\neor r\neor s"), "p,q,r,s"
     with pytest.raises(InputError, match=r"4,294,967,296 combinations.*\n.*--sample"):

@@ -1,11 +1,14 @@
 """The disassembler: a routine's instructions, found by following it and its `rep` and `sep`."""
 
-from collections.abc import Container
+from collections.abc import Collection, Container
 from typing import Any, NamedTuple
 
 from subpixel.errors import InputError
 from subpixel.isa import Mode, Opcode, Width
 from subpixel.routines.routine import Note, Routine, spell_address
+
+Edges = Collection[tuple[int, int]]
+"""From instructions that ran to where each led. A way out is negative."""
 
 MOST_INSTRUCTIONS = 1500
 
@@ -27,6 +30,8 @@ class Step(NamedTuple):
     size: int
     wide: Width
     note: Note
+    ways: tuple[int, ...] = ()
+    """For a jump to an address that is worked out, where it has been seen to lead."""
 
     @property
     def after(self) -> int:
@@ -100,8 +105,13 @@ def decode(
     return Step(address, opcode, operand, size, wide, routine.notes.get(address, _NO_NOTE))
 
 
-def disassemble(routine: Routine, within: Container[int] | None = None) -> dict[int, Step]:
-    """By address, in order. It stays out of the routines that it calls, or jumps to at its end."""
+def disassemble(
+    routine: Routine, within: Container[int] | None = None, seen: Edges = ()
+) -> dict[int, Step]:
+    """By address, in order. It stays out of the routines that it calls, or jumps to at its end.
+
+    A jump through a pointer or the stack is followed only to where it has been `seen` to go.
+    """
     steps: dict[int, Step] = {}
     leads = [(routine.entry, _Flags(routine.cpu.wide, routine.cpu.emulation))]
     while leads:
@@ -112,7 +122,7 @@ def disassemble(routine: Routine, within: Container[int] | None = None) -> dict[
             flags = flags._replace(wide=stated)
         if (step := decode(routine, address, flags.wide)) is None:
             continue
-        steps[address] = step
+        step = steps[address] = step._replace(ways=_ways(routine, step, seen))
         if len(steps) > MOST_INSTRUCTIONS:
             mend = "Check the address. For a part of a long routine, paste it as a snippet."
             raise InputError(
@@ -122,9 +132,21 @@ def disassemble(routine: Routine, within: Container[int] | None = None) -> dict[
         target = None if step.opcode.mnemonic in CALLS else step.target
         if target is not None and (step.is_branch or target not in routine.others):
             leads.append((target, flags))
+        leads += ((way, flags) for way in step.ways if way not in routine.others)
         if step.goes_on:
             leads.append((step.after, flags))
     return dict(sorted(steps.items()))
+
+
+def _ways(routine: Routine, step: Step, seen: Edges) -> tuple[int, ...]:
+    name = step.opcode.mnemonic
+    if name not in JUMPS + RETURNS or step.target is not None:
+        return ()
+    ways = {to for origin, to in seen if origin == step.address and to >= 0}
+    if name in RETURNS and ways:  # A return to a caller is no jump.
+        ran = filter(None, (decode(routine, origin, Width.NONE) for origin, _ in seen))
+        ways -= {each.after for each in ran if each.opcode.mnemonic in CALLS}
+    return tuple(sorted(ways))
 
 
 def spell(routine: Routine, step: Step) -> str:
@@ -144,6 +166,11 @@ def operand_text(routine: Routine, step: Step) -> str:
     if step.target is not None or step.opcode.mode in _RELATIVE:
         return spell_address(step.operand)
     return f"${step.operand:0{2 * step.size - 2}X}"
+
+
+def pointer_text(routine: Routine, step: Step) -> str:
+    """Where an indirect jump finds its address."""
+    return step.opcode.mode.spelling.strip("()[]").format(operand_text(routine, step))
 
 
 def listing(routine: Routine) -> str:

@@ -13,9 +13,9 @@ from pathlib import Path
 from subpixel.console.playback import Progress
 from subpixel.errors import InputError
 from subpixel.files import StrPath, write_files
-from subpixel.routines.charts.blocks import Edges
 from subpixel.routines.charts.dot import as_dot
 from subpixel.routines.findings import listed
+from subpixel.routines.flow import Edges
 from subpixel.routines.inputs import parse_inputs, parse_tables
 from subpixel.routines.routine import Routine
 from subpixel.routines.space import Space

@@ -1,17 +1,14 @@
 """A routine cut into blocks: runs of instructions that are entered only at the top."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from subpixel.routines.flow import CALLS, Step
-
-Edges = Collection[tuple[int, int]]
-"""From instructions that ran to where each led."""
 
 
 def onward(step: Step) -> list[int]:
     """Where it can lead within the routine: first by going on, then by jumping."""
     target = None if step.opcode.mnemonic in CALLS else step.target
-    return [step.after] * step.goes_on + ([] if target is None else [target])
+    return [step.after] * step.goes_on + ([] if target is None else [target]) + list(step.ways)
 
 
 def cut(steps: Mapping[int, Step], entry: int) -> dict[int, list[Step]]:

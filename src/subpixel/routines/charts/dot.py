@@ -2,11 +2,21 @@
 
 import html
 import textwrap
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
+from typing import Literal
 
-from subpixel.routines.charts.blocks import Edges, cut, onward
+from subpixel.routines.charts.blocks import cut, onward
 from subpixel.routines.charts.script import Line, scripts
-from subpixel.routines.flow import HALTS, JUMPS, RETURNS, Step, disassemble, operand_text, spell
+from subpixel.routines.flow import (
+    HALTS,
+    JUMPS,
+    RETURNS,
+    Edges,
+    Step,
+    disassemble,
+    pointer_text,
+    spell,
+)
 from subpixel.routines.routine import Routine, spell_address
 
 _INK, _FAINT, _UNUSED, _PATH = "#22252b", "#676b74", "#a9acb3", "#c2410c"
@@ -20,13 +30,16 @@ _SHAPES = {
 _FONT = 'fontname="Helvetica" fontsize=12'
 _COMMENT_COLUMNS, _LONGEST_COMMENT = 38, 200
 
+_Way = Literal["goes on", "jumps"] | int | None
+"""Which of an instruction's ways: a branch's, one address of several, or any."""
+
 
 class _Graph:
     def __init__(self, path: Edges | None, taken: Edges | None) -> None:
         self.lines: list[str] = []
         self._path, self._taken = _by_origin(path), _by_origin(taken)
 
-    def node(self, name: str, kind: str, label: str, step: Step, way: str | None = None) -> None:
+    def node(self, name: str, kind: str, label: str, step: Step, way: _Way = None) -> None:
         """It is reached if the step ran, and went that way."""
         colour, fill, ink = _INK, _FILLS[kind], _INK
         if self._taken is not None and not _went(self._taken, step, way):
@@ -36,9 +49,7 @@ class _Graph:
         looks = f'color="{colour}" fillcolor="{fill}" fontcolor="{ink}"'
         self.lines.append(f"{name} [{_SHAPES[kind]} {looks} label=<{label}>]")
 
-    def arrow(
-        self, origin: str, to: str, step: Step, way: str | None = None, word: str = ""
-    ) -> None:
+    def arrow(self, origin: str, to: str, step: Step, way: _Way = None, word: str = "") -> None:
         looks = "weight=4" if way != "jumps" else "weight=1"
         if self._taken is not None and not _went(self._taken, step, way):
             looks += f' color="{_UNUSED}" fontcolor="{_FAINT}" style=dashed'
@@ -57,7 +68,8 @@ def as_dot(
     raw: bool,
     within: Container[int] | None,
 ) -> str:
-    drawing = _Drawing(routine, _Graph(path, taken), raw=raw, within=within)
+    steps = disassemble(routine, within, {*(path or ()), *(taken or ())})
+    drawing = _Drawing(routine, steps, _Graph(path, taken), raw=raw)
     settings = [
         f'graph [bgcolor="white" pad=0.2 nodesep=0.4 ranksep=0.28 {_FONT}]',
         f"node [{_FONT} height=0.3]",
@@ -68,10 +80,10 @@ def as_dot(
 
 class _Drawing:
     def __init__(
-        self, routine: Routine, graph: _Graph, *, raw: bool, within: Container[int] | None
+        self, routine: Routine, steps: Mapping[int, Step], graph: _Graph, *, raw: bool
     ) -> None:
         self._routine, self._graph, self._raw = routine, graph, raw
-        self._blocks = cut(disassemble(routine, within), routine.entry)
+        self._blocks = cut(steps, routine.entry)
         self._words = scripts(routine, self._blocks, raw=raw) if self._blocks else {}
 
     def lines(self) -> list[str]:
@@ -94,8 +106,11 @@ class _Drawing:
             self._graph.node(asked, "question", _question(question, "" if lines else title), last)
             if has_box:
                 self._graph.arrow(box, asked, last)
-            self._lead(asked, last, last.after, "goes on", "no" if is_taken_on else "yes")
-            self._lead(asked, last, last.target, "jumps", "yes" if is_taken_on else "no")
+            for way in last.ways:
+                self._lead(asked, last, way, way, _place(self._routine, way))
+            if last.is_branch:
+                self._lead(asked, last, last.after, "goes on", "no" if is_taken_on else "yes")
+                self._lead(asked, last, last.target, "jumps", "yes" if is_taken_on else "no")
         elif has_box:
             self._lead(box, last, next(iter(onward(last)), None))
 
@@ -113,7 +128,7 @@ class _Drawing:
         return None
 
     def _lead(
-        self, origin: str, step: Step, to: int | None, way: str | None = None, word: str = ""
+        self, origin: str, step: Step, to: int | None, way: _Way = None, word: str = ""
     ) -> None:
         """Each way out has a node of its own, which saves long arrows to a shared one."""
         if (node := self._head(to)) is None:
@@ -132,16 +147,18 @@ def _ending(routine: Routine, blocks: dict[int, list[Step]], step: Step, to: int
         to = next(iter(onward(step)), None)
     name = step.opcode.mnemonic
     if to is not None:
-        named = routine.names.get(to) or routine.elsewhere.get(to)
-        return "end" if to in routine.ends else f"go to {named or spell_address(to)}"
+        return "end" if to in routine.ends else f"go to {_place(routine, to)}"
     if step.note.missing:
         return f"go to {step.note.missing}"
     if name in JUMPS:
-        pointer = step.opcode.mode.spelling.strip("()[]").format(operand_text(routine, step))
-        return f"go to the address in {pointer}"
+        return f"go to the address in {pointer_text(routine, step)}"
     if name in RETURNS and _pushed(blocks, step) > 1:
         return "go to the pushed address"
     return "return" if name in RETURNS else spell(routine, step) if name in HALTS else "end"
+
+
+def _place(routine: Routine, address: int) -> str:
+    return routine.names.get(address) or routine.elsewhere.get(address) or spell_address(address)
 
 
 def _pushed(blocks: dict[int, list[Step]], last: Step) -> int:
@@ -203,8 +220,10 @@ def _by_origin(edges: Edges | None) -> dict[int, set[int]] | None:
     return by_origin
 
 
-def _went(edges: dict[int, set[int]], step: Step, way: str | None) -> bool:
+def _went(edges: dict[int, set[int]], step: Step, way: _Way) -> bool:
     reached = edges.get(step.address, set())
+    if isinstance(way, int):
+        return way in reached
     if way is None or step.target == step.after:
         return bool(reached)
     return step.after in reached if way == "goes on" else bool(reached - {step.after})

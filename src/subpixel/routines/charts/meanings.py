@@ -16,7 +16,7 @@ from subpixel.routines.charts.terms import (
     phrase,
     relation,
 )
-from subpixel.routines.flow import CALLS, JUMPS, RETURNS, Step, operand_text, spell
+from subpixel.routines.flow import CALLS, JUMPS, RETURNS, Step, operand_text, pointer_text, spell
 
 _FLAGS = {"c": CARRY, "z": "zero", "n": "negative", "v": "overflow"}
 _LOGIC = {"and": "&", "ora": "|", "eor": "^"}
@@ -224,10 +224,13 @@ def _call(reader: Reader, _: str) -> None:
     reader.state = {name: Fact(None, reader.makers(name)) for name in REGISTERS}
 
 
-def _jump(reader: Reader, _: str) -> None:
+def _jump(reader: Reader, name: str) -> None:
     """The chart's arrows say it, and name X if that picks from a table."""
     if ",x" in reader.step.opcode.mode.spelling:
         reader.named |= reader.makers("X")
+    if (step := reader.step).ways:
+        held = "was pushed" if name in RETURNS else f"is in {pointer_text(reader.routine, step)}"
+        reader.questions[step.address] = f"which address {held}?", True
 
 
 def _otherwise(reader: Reader, name: str) -> None:

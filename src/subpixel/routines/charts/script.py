@@ -51,8 +51,9 @@ def _read(routine: Routine, blocks: Mapping[int, list[Step]]) -> Reader:
     while waiting:
         waiting.remove(start := min(waiting))
         state = for_the_next_block(read_block(reader, blocks[start], before[start]))
-        following = [each for each in onward(blocks[start][-1]) if each in blocks]
-        if len(following) < 1 + blocks[start][-1].is_branch:
+        last = blocks[start][-1]
+        following = [each for each in onward(last) if each in blocks]
+        if len(following) < max(len(last.ways), 1 + last.is_branch):
             reader.leave(state)
         for each in following:
             joined = met(before[each], state) if each in before else state
