@@ -26,15 +26,14 @@ TRIED_ON_PY65 = 2000
 
 
 def ours(path: Path, inputs: str) -> tuple[int, float, float]:
-    """The count of inputs, the seconds and the megabytes."""
+    """The count of inputs, the seconds of processor time and the megabytes."""
     flags = [word for each in inputs.split() for word in ("--in", each)]
     command = [sys.executable, "-m", "subpixel", "routine", "table", path, "--out", "A", *flags]
-    start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
     text, (_, _, usage) = process.stdout.read(), os.wait4(process.pid, 0)
     return (
         int(text.split()[3].replace(",", "")),
-        time.perf_counter() - start,
+        usage.ru_utime + usage.ru_stime,
         usage.ru_maxrss / 1024,
     )
 
@@ -42,13 +41,13 @@ def ours(path: Path, inputs: str) -> tuple[int, float, float]:
 def seconds_an_input_on_py65(source: str) -> float:
     code, cpu = assemble(source, raw=True).data, MPU()
     cpu.memory[0x8000 : 0x8000 + len(code)] = code
-    start = time.perf_counter()
+    start = time.process_time()
     for number in range(TRIED_ON_PY65):
         cpu.memory[0x10:0x13] = number * 7 % 256, 1 + number * 13 % 255, number % 256
         cpu.pc = 0x8000
         while cpu.pc < 0x8000 + len(code):
             cpu.step()
-    return (time.perf_counter() - start) / TRIED_ON_PY65
+    return (time.process_time() - start) / TRIED_ON_PY65
 
 
 def main() -> None:

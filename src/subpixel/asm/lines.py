@@ -105,6 +105,9 @@ class Line:
                 continue
             replacement, written = arguments[token]
             tokens += replacement
+            if len(replacement) == 1:  # By far the commonest, and its span is the argument's own.
+                origins.append(Origin(origin.slot, written))
+                continue
             for offset in range(len(replacement)):
                 origins.append(Origin(origin.slot, written.token(offset)) if written else origin)
         return Line(self.path, self.number, self.text, tokens, caller, origins)

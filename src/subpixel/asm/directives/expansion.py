@@ -88,17 +88,17 @@ def call_macro(parser: Parser, macro: Macro) -> None:
 
 
 def _split_arguments(parser: Parser) -> Iterator[Argument]:
-    if parser.peek() == END:
+    tokens, first, depth = parser.tokens, parser.index, 0
+    if tokens[first] == END:
         return
-    for _ in parser.listed():
-        first, depth = parser.index, 0
-        while (token := parser.peek()) != END and (token != "," or depth > 0):
-            depth += _BRACKETS.get(token, 0)
-            parser.index += 1
-        stop = parser.index
-        if parser.tokens[first] == "{" and parser.tokens[stop - 1] == "}":
-            first, stop = first + 1, stop - 1
-        yield Argument(parser.tokens[first:stop], Span(parser.line, first, stop - 1))
+    for index, token in enumerate(tokens[first:], first):
+        if token in _BRACKETS:
+            depth += _BRACKETS[token]
+        elif token == END or (token == "," and depth <= 0):
+            braces = int(tokens[first] == "{" and tokens[index - 1] == "}")
+            start, stop = first + braces, index - braces
+            yield Argument(tokens[start:stop], Span(parser.line, start, stop - 1))
+            first, depth = index + 1, 0
 
 
 def repeat(parser: Parser) -> None:
@@ -144,7 +144,7 @@ def local(parser: Parser) -> None:
 def _expanded(
     program: Program, caller: Caller, body: list[Line], arguments: dict[str, Argument]
 ) -> Iterator[Line]:
-    weights = {name: sum(map(len, argument.tokens)) for name, argument in arguments.items()}
+    weights = {name: len("".join(argument.tokens)) for name, argument in arguments.items()}
 
     def lines() -> Iterator[Line]:
         for line in body:

@@ -1,0 +1,5 @@
+lda speed
+cmp #3
+bcc +
+lda #3
++ sta capped

@@ -1,0 +1,3 @@
+lda speed
+and #3
+sta capped
