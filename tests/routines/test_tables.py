@@ -211,6 +211,13 @@ def test_ways_out_and_calls_to_what_is_not_there_are_results():
     }
 
 
+def test_outputs_keep_their_values_when_later_rows_need_more_bits():
+    source = "lda p\nsta n+1\nlda q\nsta n\nlda r"
+    columns = table(load_text(source), ["p=0,1,128", "q,r"], "n/16s").columns()
+    assert columns["n"][65535::65536].tolist() == [255, 511, -32768 + 255]
+    assert columns["n"].dtype == "int64"
+
+
 def test_a_routine_may_have_hundreds_of_ways_out():
     source = "".join(f"bcc Out{number}\n" for number in range(300)) + "beq Last"
     found = table(load_text(source), ["carry=1", "zero"])

@@ -90,7 +90,7 @@ class Diff:
 
     def columns(self) -> dict[str, Column]:
         """As a table's, for the inputs that differ. Outputs start `first_` or `second_`."""
-        return dict(self._findings.columns(["first_", "second_"], self._differs))
+        return self._findings.arrays(["first_", "second_"], self._differs)
 
     def csv_lines(self) -> Iterator[str]:
         """A line for every input on which they differ."""

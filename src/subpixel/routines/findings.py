@@ -145,7 +145,14 @@ class Findings:
         plain = ([None if value == UNCHANGED else value for value in own] for own in values)
         return [dict(zip(names, self._worded(tuple(own)), strict=True)) for own in plain]
 
-    def columns(self, titles: Sequence[str], rows: Rows | None = None) -> list[tuple[str, Column]]:
+    def arrays(self, titles: Sequence[str], rows: Rows | None = None) -> dict[str, Column]:
+        """By name, with outputs wide enough for a user's arithmetic not to wrap round."""
+        return {
+            name: column.astype(np.int64) if number >= len(self.space.varied) else column
+            for number, (name, column) in enumerate(self._columns(titles, rows))
+        }
+
+    def _columns(self, titles: Sequence[str], rows: Rows | None) -> list[tuple[str, Column]]:
         """The inputs, then each routine's outputs and cycles, with its title before their names."""
         chosen = slice(None) if rows is None else rows
         columns = list(
@@ -158,7 +165,7 @@ class Findings:
         return [(name, column[chosen]) for name, column in columns]
 
     def csv_lines(self, titles: Sequence[str], rows: Rows | None = None) -> Iterator[str]:
-        names, columns = zip(*self.columns(titles, rows), strict=True)
+        names, columns = zip(*self._columns(titles, rows), strict=True)
         words: list[Mapping[int, str]] = [each.names for each in self.space.varied]
         words += (
             dict(enumerate(self.exits)) if name.endswith(EXIT) else {UNCHANGED: ""}

@@ -58,7 +58,7 @@ class Table:
 
     def columns(self) -> dict[str, Column]:
         """An array for each input, each output and the cycles, with an element for every row."""
-        return dict(self._findings.columns([""]))
+        return self._findings.arrays([""])
 
     def csv_lines(self) -> Iterator[str]:
         """Not the rules, but a line for every input."""

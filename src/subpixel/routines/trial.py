@@ -79,10 +79,17 @@ class Trial:
         return [Spot(("a",), 8)] * ("a" in changed) + spots
 
     def values(self, spot: Spot, *, at_the_start: bool = False) -> Column:
-        """What is there at the end, in each row. It is `UNCHANGED` where nothing is known."""
-        values = np.empty(self.space.size, np.int64)
+        """What is there at the end, in each row. It is `UNCHANGED` where nothing is known.
+
+        The elements are no wider than they need be.
+        """
+        values = np.empty(self.space.size, np.uint8)
         for rows in self._pieces():
-            values[rows] = self._values_in(rows, spot, {} if at_the_start else self._kept)
+            piece = self._values_in(rows, spot, {} if at_the_start else self._kept)
+            least, most = int(piece.min()), int(piece.max())
+            needed = np.min_scalar_type(most if least >= 0 else min(least, -most - 1))
+            values = values.astype(np.promote_types(values.dtype, needed), copy=False)
+            values[rows] = piece
         return values
 
     def _pieces(self) -> Iterator[slice]:

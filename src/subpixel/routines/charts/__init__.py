@@ -22,6 +22,8 @@ from subpixel.routines.space import Space
 from subpixel.routines.trial import DEFAULT_CYCLES, Trial
 
 _PNG_DOTS_AN_INCH = 192
+_MOST_ARROWS = 1500
+"""Graphviz can take minutes over more, if many of them cross."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,11 @@ def _laid_out(dot: str, kind: str, **settings: object) -> bytes:
     import pygraphviz  # A table has no need of it.
 
     graph = pygraphviz.AGraph(string=dot)
+    if graph.number_of_edges() > _MOST_ARROWS:
+        raise InputError(
+            f"this chart has over {_MOST_ARROWS:,} arrows",
+            mend="Paste a part of the routine as a snippet, or write a .dot file.",
+        )
     graph.graph_attr.update(settings)
     with _quietly():
         return bytes(graph.draw(format=kind, prog="dot"))
