@@ -218,6 +218,20 @@ def test_outputs_keep_their_values_when_later_rows_need_more_bits():
     assert columns["n"].dtype == "int64"
 
 
+def test_an_input_that_is_also_an_output_keeps_a_column_of_its_own():
+    found = table(load_text("inc n"), "n=3,4")
+    assert "".join(found.csv_lines()) == "n before,n,cycles\n3,4,5\n4,5,5\n"
+    assert [found.columns()[name].tolist() for name in ("n before", "n")] == [[3, 4], [4, 5]]
+
+
+def test_a_table_too_short_for_one_entry_and_an_indexed_output_are_refused():
+    routine = load_text("lda t,x\nrts\nt: .byte 1")
+    with pytest.raises(InputError, match="nothing says what is in the table"):
+        table(routine, "t[X]/16")
+    with pytest.raises(InputError, match="cannot be an indexed entry"):
+        table(routine, "X=0", "t[X]")
+
+
 def test_a_routine_may_have_hundreds_of_ways_out():
     source = "".join(f"bcc Out{number}\n" for number in range(300)) + "beq Last"
     found = table(load_text(source), ["carry=1", "zero"])

@@ -10,10 +10,10 @@ from subpixel.routines.flow import listing, listing_json
 from subpixel.routines.loading import load, load_text
 from subpixel.routines.routine import Routine
 from subpixel.routines.table import Table, table
-from subpixel.routines.trial import DEFAULT_CYCLES, EndlessError
+from subpixel.routines.trial import DEFAULT_CYCLES as DEFAULT_CYCLES
+from subpixel.routines.trial import EndlessError
 
 __all__ = [
-    "DEFAULT_CYCLES",
     "Chart",
     "Diff",
     "EndlessError",

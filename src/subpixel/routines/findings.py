@@ -155,14 +155,15 @@ class Findings:
     def _columns(self, titles: Sequence[str], rows: Rows | None) -> list[tuple[str, Column]]:
         """The inputs, then each routine's outputs and cycles, with its title before their names."""
         chosen = slice(None) if rows is None else rows
-        columns = list(
-            zip((each.name for each in self.space.varied), self.space.columns, strict=True)
-        )
+        columns: list[tuple[str, Column]] = []
         for title, trial, own in zip(titles, self.trials, self.measured, strict=True):
             made = zip(self.outputs, own, strict=True)
             columns += [(title + output.name, each.values) for output, each in made]
             columns.append((f"{title}cycles", trial.cycles))
-        return [(name, column[chosen]) for name, column in columns]
+        taken = {name for name, _ in columns}
+        names = (each.name + " before" * (each.name in taken) for each in self.space.varied)
+        inputs = zip(names, self.space.columns, strict=True)
+        return [(name, column[chosen]) for name, column in (*inputs, *columns)]
 
     def csv_lines(self, titles: Sequence[str], rows: Rows | None = None) -> Iterator[str]:
         names, columns = zip(*self._columns(titles, rows), strict=True)

@@ -70,7 +70,12 @@ def parse_inputs(texts: Iterable[str], routines: Sequence[Routine]) -> list[Inpu
 
 def parse_outputs(texts: Iterable[str], routines: Sequence[Routine]) -> list[Output]:
     places = (place for text in texts for place in "".join(text.split()).split(","))
-    return [Output(*_spots(place, routines)) for place in dict.fromkeys(places)]
+    outputs = [Output(*_spots(place, routines)) for place in dict.fromkeys(places)]
+    for each in outputs:
+        if any(spot.picker for spot in each.spots):
+            mend = f"Name one entry, as in {each.name}+1, or leave out --out to see all it writes."
+            raise InputError(f"an output cannot be an indexed entry of {each.name}", mend=mend)
+    return outputs
 
 
 def parse_tables(texts: Iterable[str], routines: Sequence[Routine]) -> list[dict[Cell, int]]:
@@ -144,7 +149,7 @@ def _source_table(name: str, spot: Spot, routine: Routine) -> list[int]:
         if end > start and (end in routine.names or end in routine.notes):
             break
         end += 1
-    if end == start or not routine.notes:
+    if end - start < spot.bits // 8 or not routine.notes:
         raise InputError(
             f"nothing says what is in the table {name}", mend="List its values after `=`."
         )
