@@ -94,3 +94,12 @@ def test_any_text_is_read_or_refused_by_line(text):
         assert 1 <= error.line <= text.count("\n") + 1
     else:
         assert Presses.parse(presses.to_text()) == presses
+
+
+def test_a_long_script_keeps_its_order_and_its_line_numbers():
+    text = "".join(f"1 A # {number}\r\n\r\n2 | B\r\n" for number in range(9000))
+    assert Presses.parse(text) == Presses(b"\1\0\0" * 9000, b"\0\2\2" * 9000)
+    for last in "1 JUMP", f"{MAX_FRAMES - 26_999}":
+        with pytest.raises(InputError) as refusal:
+            Presses.parse(f"{text}{last}\n1\n")
+        assert refusal.value.line == 27_001

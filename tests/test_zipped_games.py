@@ -88,6 +88,9 @@ def test_an_archive_that_cannot_be_used_says_why():
     assert "Deflate" in refusal(zipped({"a.nes": GAME}, method=zipfile.ZIP_BZIP2))
     Path("cut.zip").write_bytes(zipped({"a.nes": GAME}).read_bytes()[:-30])
     assert "damaged" in refusal("cut.zip")
+    whole = zipped({"a.nes": GAME}).read_bytes()
+    Path("index.zip").write_bytes(whole[:-10] + b"\xff\xff\xff\0" + whole[-6:])
+    assert "damaged" in refusal("index.zip")
     Path("a.nes").write_bytes(GAME)
     assert "neither a folder nor a zip" in refusal("a.nes/b.nes")
 

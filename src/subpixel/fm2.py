@@ -53,13 +53,14 @@ def is_movie(name: str) -> bool:
 def read(data: bytes, name: str, *, most_frames: int) -> Movie:
     data = data.removeprefix(BOM_UTF8)
     found = _LOG_START.search(data, 0, MAX_HEADER_SIZE)
-    start = found.start() if found else min(len(data), MAX_HEADER_SIZE)
+    if not found and len(data) > MAX_HEADER_SIZE:
+        cause = f"has no frame within the limit of {MAX_HEADER_SIZE:,} bytes for a movie's header"
+        mend = "Check that it is a movie of FCEUX, and remove its comments and subtitles."
+        raise InputError(cause, path=name, mend=mend)
+    start = found.start() if found else len(data)
     # Only ASCII matters here, and FCEUX writes names and comments in any encoding.
     header = io.TextIOWrapper(io.BytesIO(data[:start]), "latin-1").read()
     keys = _read_header(header, name)
-    if not found and start < len(data):
-        cause = f"has no frame within the limit of {MAX_HEADER_SIZE:,} bytes for a movie's header"
-        raise InputError(cause, path=name, mend="Remove its comments and subtitles.")
     length = int(keys["length"]) if re.fullmatch("[0-9]{1,9}", keys.get("length", "")) else None
     if keys.get("binary") == "1":
         log = _read_binary(data[start + 1 :], keys)

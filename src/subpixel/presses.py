@@ -13,6 +13,7 @@ import io
 import itertools
 import os
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import IntFlag
 from functools import lru_cache
@@ -102,7 +103,8 @@ class Presses:
         """Read a press script. Messages call it `name`."""
         frames = bytearray()  # Three bytes for each.
         file, first = io.StringIO(text.removeprefix("\ufeff"), newline=None), 1
-        while lines := file.readlines(_CHARACTERS_AT_ONCE):
+        while piece := file.read(_CHARACTERS_AT_ONCE) + file.readline():
+            lines = piece.removesuffix("\n").split("\n")
             frames += _parse_lines(lines, name, first, len(frames) // 3)
             first += len(lines)
         return cls(bytes(frames[0::3]), bytes(frames[1::3]), bytes(frames[2::3]))
@@ -169,16 +171,17 @@ def _too_long() -> InputError:
 
 def _parse_lines(lines: list[str], name: str, first: int, earlier_frames: int) -> bytes:
     """A long script is the same few lines again and again, so each is parsed only once."""
+    repeats = Counter(lines)
     counts, held = {}, {}
-    for line in dict.fromkeys(lines):
+    for line in repeats:
         try:
             counts[line], held[line] = _parse_stretch(line.partition("#")[0].strip() or "0")
         except InputError as error:
             raise error.at(name, first + lines.index(line)) from None
-    totals = list(itertools.accumulate(map(counts.__getitem__, lines)))
-    fitting = bisect.bisect(totals, MAX_FRAMES - earlier_frames)
-    if fitting < len(lines):
-        raise _too_long().at(name, first + fitting)
+    room = MAX_FRAMES - earlier_frames
+    if sum(counts[line] * times for line, times in repeats.items()) > room:
+        totals = list(itertools.accumulate(counts[line] for line in lines))
+        raise _too_long().at(name, first + bisect.bisect(totals, room))
     frames = {line: held[line] * count for line, count in counts.items()}
     return b"".join(map(frames.__getitem__, lines))
 

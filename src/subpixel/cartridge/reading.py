@@ -102,7 +102,8 @@ def _damage_named(name: str) -> Iterator[None]:
 def _check_index_size(file: BinaryIO, name: str) -> None:
     """zipfile parses the whole index as it opens, and has no public way to ask its size first."""
     record = zipfile._EndRecData(file)  # type: ignore[attr-defined]
-    if record and record[zipfile._ECD_SIZE] > MAX_ZIP_INDEX_SIZE:  # type: ignore[attr-defined]
+    size = record[zipfile._ECD_SIZE] if record else 0  # type: ignore[attr-defined]
+    if MAX_ZIP_INDEX_SIZE < size <= file.seek(0, io.SEEK_END):  # Larger than the file is damage.
         cause = (
             f"holds too many files: their list is beyond the limit of {MAX_ZIP_INDEX_SIZE:,} bytes"
         )

@@ -31,10 +31,10 @@ def read_labels(
             mend="Name a .mlb file of Mesen, or a .nl file of FCEUX.",
         )
     text = read_text(path, limit=MAX_FILE_SIZE)
-    lines = [line.strip() for line in re.split(r"\r\n?|\n", text, maxsplit=MAX_LINES)]
-    if any(lines[MAX_LINES:]):
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
         cause = f"has more lines than the limit of {MAX_LINES:,}"
         raise InputError(cause, path=path, mend="Check that this is the file you meant.")
+    lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
     if suffix == ".mlb":
         return merge_labels(parse_mlb(lines, path, cartridge))
     return merge_labels(parse_nl(lines, path, cartridge, address_of))
