@@ -187,3 +187,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     while (heap.count) free(heap.blocks[--heap.count]);
     return 0;
 }
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
+
+/* The plan is a small part of an input, so libFuzzer's own changes would seldom touch it. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    if (size < sizeof(Plan) || seed % 2) return LLVMFuzzerMutate(data, size, most);
+    srand(seed);
+    size_t end = offsetof(Plan, vectors);
+    for (size_t i = rand() % 2 ? 0 : rand() % end; i < end; i++) data[i] = rand();
+    return size;
+}

@@ -98,7 +98,7 @@ def main():
     for number, seed in enumerate(seeds()):
         (corpus / f"seed-{number}").write_bytes(seed)
     options = [f"-max_total_time={given.seconds}", f"-artifact_prefix={given.folder}/"]
-    options += ["-timeout=30", "-print_final_stats=1"]
+    options += ["-timeout=30", "-len_control=0", "-print_final_stats=1"]
     return subprocess.run([build(given.folder), *options, corpus]).returncode
 
 
