@@ -100,7 +100,6 @@ def test_false_trails_are_not_followed_for_ever(monkeypatch):
     source = "reset: jmp reset\n" + ".byte $A9, $60, $EA\n" * 1500 + "jam\n.vectors reset=reset"
     decoded, decode = itertools.count(), Rom.decode
     monkeypatch.setattr(walk, "_SPARE_TRIALS", 0)
-    monkeypatch.setattr(walk, "_TRIALS_FOR_EACH_BYTE", 1)
     monkeypatch.setattr(Rom, "decode", lambda *given: (next(decoded), decode(*given))[1])
     found = autopsy(Cartridge.from_bytes(assemble(source).data), frames=0)
     assert next(decoded) < 2 * len(found.anatomy.cartridge.prg)

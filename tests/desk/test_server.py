@@ -213,6 +213,8 @@ def test_a_malformed_request_gets_a_message_and_no_text_is_saved_past_the_limit(
     for body in ({"path": "\ud800", "text": 1}, [], None):
         status, answer = server.ask("POST", f"{api}/file", body)
         assert status == 422 and answer["message"].startswith("The desk cannot take 'body")
+    status, answer = server.ask("POST", f"{api}/file", b'"\xd9"', content_type="application/json")
+    assert status == 400 and "parsing the body" in answer["message"]
     edit = {"path": "new.s", "text": ";" * (limits.DOCUMENT_BYTES + 1), "base": ""}
     assert server.ask("POST", f"{api}/file", edit)[0] == 400 and not (folder / "new.s").exists()
 

@@ -20,8 +20,8 @@ _SKIPS = (0x24, 0x2C, 0x0C, 0x04, 0x80, 0xC9, 0xCD, 0xE0, 0xC0)
 _NEVER_MEANT = ("jam", "ane", "las", "sha", "shx", "shy", "tas")
 _SENSELESS = frozenset({BRK, 0xFF, *(e.byte for e in OPCODES if e.mnemonic in _NEVER_MEANT)})
 _ORDINARY_FOR_EACH_ODD = 6
-_TRIALS_FOR_EACH_BYTE, _SPARE_TRIALS = 10, 200_000
-"""Instructions that may be read on trial. Without an end, long false trails cost their square."""
+_SPARE_TRIALS = 500_000
+"""Instructions read on trial, besides one for each byte. Long false trails cost their square."""
 
 
 class Run(NamedTuple):
@@ -47,7 +47,7 @@ class Walker:
         """Calls that a table of jumps follows, each with what is added to its entries."""
         self.inline_data: list[tuple[Instruction, Sequel]] = []
         """Calls that other data follows."""
-        self._trials_left = _TRIALS_FOR_EACH_BYTE * len(rom.data) + _SPARE_TRIALS
+        self._trials_left = len(rom.data) + _SPARE_TRIALS
         self._calls = Calls(rom)
         self._ending_at: dict[int, Instruction] = {}
         self._always_taken: list[Instruction] = []

@@ -11,6 +11,7 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response
+from starlette.exceptions import HTTPException
 
 from subpixel.desk import limits
 from subpixel.desk.documents import ConflictError
@@ -43,6 +44,7 @@ def make_app(shelf: Shelf, port: int) -> FastAPI:
     app.add_middleware(Guard, port=port)
     app.add_exception_handler(InputError, _refused)
     app.add_exception_handler(RequestValidationError, _malformed)
+    app.add_exception_handler(HTTPException, _unserved)
     app.add_exception_handler(ConflictError, _in_conflict)
     for module in (pages, editing, jobs):
         app.include_router(module.router)
@@ -63,6 +65,12 @@ def _malformed(_: Request, error: Exception) -> Response:
     first = error.errors()[0]
     where = ".".join(map(str, first["loc"]))
     return JSONResponse({"message": f"The desk cannot take {where!a:.80}: {first['msg']}"}, 422)
+
+
+def _unserved(_: Request, error: Exception) -> Response:
+    """No route has that address, or the body is not text."""
+    assert isinstance(error, HTTPException)
+    return JSONResponse({"message": f"{error.detail}."}, error.status_code, error.headers)
 
 
 def _in_conflict(_: Request, error: Exception) -> Response:
