@@ -19,7 +19,7 @@ def test_the_example_lesson(tmp_path, monkeypatch):
 
 
 def test_every_function_is_listed():
-    manual = (DOCS / "lessons.md").read_text("utf-8")
+    manual = (DOCS / "lesson-format.md").read_text("utf-8")
     assert [name for name in functions.FUNCTIONS if f"`{name}(" not in manual] == []
 
 

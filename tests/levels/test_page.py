@@ -50,7 +50,7 @@ def test_the_picture_is_the_whole_level_with_the_layers_that_are_asked_for(cli, 
 def test_a_stored_studys_reach_is_drawn_around_the_cell(cli, tmp_path, jump_study):
     (tmp_path / "study.json").write_text(json.dumps(jump_study.to_json()))
     cli("level", "show", HILLS, "-o", "plain.png")
-    assert cli("level", "show", HILLS, "--jump", ".", "--from", "68,0", "-o", "a.png").status == 0
+    assert cli("level", "show", HILLS, "--feel", ".", "--from", "68,0", "-o", "a.png").status == 0
     changed = (pixels(tmp_path / "a.png") != pixels(tmp_path / "plain.png")).any(axis=(0, 2))
     assert changed.argmax() // 16 == 64 and changed[73 * 16] and not changed[76 * 16 :].any()
 

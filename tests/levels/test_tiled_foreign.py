@@ -151,6 +151,15 @@ def test_which_of_several_layers_has_the_cell(read):
     assert "grass at 0, 0; coin at 1, 0; tile 5 of `set` at 2, 0" in found.notes[0]
 
 
+def test_accents_are_composed_and_none_is_a_cell_by_itself(read):
+    coins = (
+        f'<object name="coin" x="{x}">{properties(character=c)}</object>'
+        for x, c in [(0, "e\u0301"), (16, "\u0301")]
+    )
+    level = read(tmx(properties(name="Cafe\u0301") + objects(*coins))).level
+    assert (level.name, level.rows[0]) == ("Café", "éé.")
+
+
 def test_flips(read):
     found = read(tmx(layer(PIPE, PIPE | 1 << 31, GRASS | 1 << 30, 0, 0, 0)))
     assert found.level.rows[0] == "{}="

@@ -1,4 +1,4 @@
-"""The functions that an expression may call. docs/lessons.md lists them."""
+"""The functions that an expression may call. docs/lesson-format.md lists them."""
 
 from collections.abc import Callable
 from functools import reduce

@@ -1,4 +1,4 @@
-"""The shape of lesson.toml. docs/lessons.md says what each key means."""
+"""The shape of lesson.toml. docs/lesson-format.md says what each key means."""
 
 import keyword
 import math

@@ -1,6 +1,7 @@
 """What a tile or an object means, and the legend that the meanings make."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -98,7 +99,7 @@ def make_legend(
     characters: dict[Brush | None, str] = {}
     for brush in sorted(brushes, key=lambda brush: not brush.character):
         character = brush.character
-        if not can_be_in_a_map(character) or legend.get(character, brush.entry) != brush.entry:
+        if not _stands_alone(character) or legend.get(character, brush.entry) != brush.entry:
             character = _character_for(brush, legend)
             if brush.character:
                 notes.add(Note.CHARACTER, f"{brush.character!r} by `{character}`")
@@ -107,6 +108,11 @@ def make_legend(
         legend[character], characters[brush] = brush.entry, character
     characters[None] = empty_character(legend) or free_character(legend, "sky")
     return legend, characters
+
+
+def _stands_alone(character: str) -> bool:
+    """An accent would merge with the cell to its left, when the level's text is read."""
+    return can_be_in_a_map(character) and not unicodedata.category(character).startswith("M")
 
 
 def _character_for(brush: Brush, legend: Mapping[str, Entry]) -> str:

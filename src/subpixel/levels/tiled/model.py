@@ -1,8 +1,9 @@
 """The parts of Tiled's documents that matter to a level, checked. The names are Tiled's."""
 
+import unicodedata
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from subpixel.levelfile.level import Place
 from subpixel.levels.tiled.tmx import as_text
@@ -18,6 +19,8 @@ Gid = Annotated[int, Field(ge=0, lt=1 << 32)]
 """A tile's number in the whole map, with its flips in the top four bits. 0 is no tile."""
 Many = Annotated[list[_Item], Field(fail_fast=True)]
 """Only its first fault is kept, since a million would fill the memory."""
+Composed = Annotated[str, AfterValidator(lambda text: unicodedata.normalize("NFC", text))]
+"""With accents as a level's text has them."""
 FileName = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
 
@@ -28,8 +31,8 @@ class Part(BaseModel):
 
 
 class Property(Part):
-    name: str
-    value: Annotated[str, BeforeValidator(as_text)] = ""
+    name: Composed
+    value: Annotated[Composed, BeforeValidator(as_text)] = ""
 
 
 class Classed(Part):

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, TreeBuilder, indent, tost
 from xml.parsers import expat
 
 from subpixel.errors import InputError
-from subpixel.levels.tiled.limits import Allowance
+from subpixel.levels.tiled.limits import PARTS, Allowance
 
 Document = dict[str, Any]
 
@@ -72,6 +72,7 @@ def as_text(value: object) -> str:
 
 
 def _parse_xml(data: bytes, parts: Allowance) -> Element:
+    parts.spend(data.count(b"<") - data.count(b"</"))  # Far quicker than to meet each element.
     parser, builder, depth = expat.ParserCreate(), TreeBuilder(), 0
 
     def start(tag: str, attributes: dict[str, Any]) -> None:
@@ -80,7 +81,7 @@ def _parse_xml(data: bytes, parts: Allowance) -> Element:
         if (depth := depth + 1) > _DEEPEST:
             mend = "Take its layers out of their groups."
             raise InputError("is nested too deeply", line=place[0], mend=mend)
-        parts.spend(1 + len(attributes.get("points", "").split()))
+        parts.spend(len(attributes.get("points", "").split(maxsplit=PARTS)))
         builder.start(tag, attributes | {"place": place})
 
     def end(tag: str) -> None:
