@@ -1,16 +1,22 @@
 """`subpixel study` as a user meets it: its answers, its files and its refusals."""
 
+import errno
 import json
+import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
+from random import Random
+from zipfile import ZipFile
 
 import pytest
 from doc_examples import check_commands, check_python
 from platformers import random_game
 from walker import walker
 
-from subpixel import Presses
+from subpixel import Presses, files
 from subpixel.asm import assemble, assemble_file
+from subpixel.pages import study_folder
 from subpixel.patch import apply_patch
 from subpixel.study import scripts
 
@@ -34,6 +40,7 @@ def contents(folder):
 def test_a_study_writes_its_files_and_may_be_run_again(cli, game):
     outcome = cli(*STUDY)
     assert outcome.status == 0 and "The jump is exact" in outcome.out
+    assert all(f"Wrote {Path('out', Path(name).parts[0])}:" in outcome.err for name in FILES)
     written = contents("out")
     assert (
         set(written) >= FILES and written["boot.txt"] == Presses.parse(game.boot).to_text().encode()
@@ -48,7 +55,12 @@ def test_a_study_writes_its_files_and_may_be_run_again(cli, game):
         expected = {"frames_in_air": len(heights), "pixels_risen": max(heights), "heights": heights}
         assert row["game"] == row["rebuilt"] == expected
 
-    again = cli(*STUDY, "--json")
+    # The same game and boot, as a download and as an editor on Windows might leave them.
+    with ZipFile("mon jeu é.zip", "w") as archive:
+        archive.write("game.nes")
+    loose = "".join(f"\t{line.lower()} # é \r\n" for line in game.boot.splitlines())
+    Path("boot.txt").write_text(loose.rstrip(), "utf-8-sig", newline="")
+    again = cli("study", "mon jeu é.zip", *STUDY[2:], "--json")
     assert again.status == 0 and contents("out") == written
     assert json.loads(again.out) == record
 
@@ -141,6 +153,47 @@ def test_set_writes_a_patch_that_changes_the_jump(cli):
     patched = apply_patch(ours, Path("out/change.ips").read_bytes())
     assert (96, 64) in zip(ours, patched, strict=True)
     assert json.loads(outcome.out)["change"]["matches_rule"]
+
+
+def test_a_name_that_no_rule_has_is_refused_before_the_study(cli, monkeypatch):
+    monkeypatch.delattr(study_folder, "study")
+    outcome = cli("study", "--set", "pul=64", "-o", "out")
+    assert outcome.status == 2 and "Did you mean `PULL`?" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("trouble", "status"),
+    [(OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)), 2), (KeyboardInterrupt(), 130)],
+)
+def test_a_failed_write_leaves_the_earlier_study(cli, own_study, monkeypatch, trouble, status):
+    shutil.copytree(own_study[1], "out")
+    before, write = contents("out"), files._write
+
+    def failing(path, content):
+        write(path, content)
+        if len(list(Path("out").rglob("*.part"))) > 3:
+            raise trouble
+
+    monkeypatch.setattr(study_folder, "study", lambda *_, **__: replace(own_study[0], name="b.nes"))
+    monkeypatch.setattr(files, "_write", failing)
+    assert cli("study", "-o", "out").status == status
+    assert contents("out") == before
+
+
+@pytest.mark.parametrize("boot", [[], ["--boot", "boot.txt"]])
+def test_a_game_that_jams_is_said_to(cli, boot):
+    source = ".header mapper=0\n.vectors reset=reset, nmi=reset\n.org $C000\nreset: .byte 2\n"
+    Path("jams.nes").write_bytes(assemble(source).data)
+    Path("boot.txt").write_text("9")
+    outcome = cli("study", "jams.nes", *boot)
+    assert outcome.status == 1 and "With nothing pressed" in outcome.out and "$C000" in outcome.out
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_program_of_random_bytes_has_no_jump(cli, seed):
+    Path("noise.nes").write_bytes(b"NES\x1a\x02\x01" + bytes(10) + Random(seed).randbytes(0xA000))
+    outcome = cli("study", "noise.nes")
+    assert outcome.status == 1 and outcome.out.startswith("No jump found.")
 
 
 def test_a_game_that_is_not_reached_leaves_its_screens_and_harms_nothing(cli, own_study):

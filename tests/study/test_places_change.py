@@ -3,6 +3,9 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from study.any_rule import jump_rules
 from study.small_jumper import ADDED, BOOT, FROM_RAM, Y, computed
 
 from subpixel import Button
@@ -10,6 +13,8 @@ from subpixel.errors import InputError
 from subpixel.patch import apply_patch
 from subpixel.patch.genie import Code
 from subpixel.study.places import change, locate, parse_settings
+from subpixel.study.places.named import TunableRule
+from subpixel.study.places.settings import check_possible
 
 
 def changed(subject, **settings):
@@ -130,3 +135,31 @@ def test_a_malformed_setting_is_refused(settings):
     with pytest.raises(InputError) as refusal:
         parse_settings(settings)
     assert refusal.value.mend
+
+
+@pytest.mark.parametrize(
+    ("settings", "warning"),
+    [
+        ({"PULL": 0, "HELD_PULL": 0}, "does not come back down"),
+        ({"FRICTION": -1}, "was not seen to stop"),
+        ({"PULL": 64}, None),
+    ],
+)
+def test_a_change_that_breaks_the_game_is_said_to(ours, settings, warning):
+    result = ours(**settings)
+    assert bool(result.warnings) == bool(warning)
+    assert not warning or warning in " ".join(" ".join(result.lines()).split())
+
+
+def test_a_launch_too_weak_to_leave_the_ground_is_said_to_be():
+    subject, _ = computed()
+    [warning] = changed(subject, LAUNCH_SPEED=0).warnings
+    assert "no longer jumps" in warning
+
+
+@given(jump_rules(), st.booleans())
+def test_no_name_of_any_rule_is_refused_beforehand(rule, vertical):
+    named = TunableRule(rule, vertical=vertical or bool(rule.table))
+    check_possible(named.values)
+    with pytest.raises(InputError, match="no rule has"):
+        check_possible(f"{name}S" for name in named.values)

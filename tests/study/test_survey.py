@@ -1,17 +1,20 @@
 """A survey's outcomes, its files, and how it stands up to bad games and interruptions."""
 
 import csv
+import errno
 import json
 import os
 import signal
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from platformers import random_game
 
-from subpixel import Cartridge, InputError, Presses
+from subpixel import Cartridge, InputError, Presses, files
 from subpixel.pages import report_survey
 from subpixel.study import NoJumpError
 from subpixel.study.arrival import NotReachedError, Screen
@@ -84,6 +87,7 @@ def test_a_library_is_surveyed_whatever_is_in_it(cli, tmp_path):
     assert record["counts"] == dict(zip(Outcome, (1, 0, 0, 0, 5), strict=True))
     table = rows(folder)
     assert "line 2" in table["bad boot.nes"]["reason"]
+    assert table["bad boot.nes"]["sha1"] == table["more/Good.NES"]["sha1"] != ""
     assert "mapper 255" in table["mapper.nes"]["reason"]
     assert str(tmp_path) not in (folder / "index.html").read_text("utf-8")
 
@@ -186,6 +190,44 @@ def test_only_what_changed_is_studied_again(tmp_path, judged, monkeypatch):
     assert studied(region="pal") == "abcde"
     monkeypatch.setattr(procedure, "_version", lambda: "another")
     assert studied(region="pal") == "abcde"
+
+
+def test_zipped_games_are_surveyed_with_their_boots(tmp_path, judged):
+    for name, games in {"one é.ZIP": "a", "two.zip": "ab"}.items():
+        with ZipFile(tmp_path / name, "w") as archive:
+            for game in games:
+                archive.writestr(f"{game}.nes", GAME.data)
+    (tmp_path / "one é.boot.txt").write_text("60")
+    (tmp_path / "._two.zip").write_bytes(b"What macOS leaves.")
+    one, two = survey(tmp_path).entries
+    assert judged == ["one é.ZIP"] and one.boot_given
+    assert one.sha1 == Cartridge.from_bytes(GAME.data).sha1
+    assert "holds 2 games" in two.reason and str(tmp_path) not in two.reason
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"a.nes"', '"b.nes"'), ('"format":1', '"format":2'), ("{", "")]
+)
+def test_an_entry_that_is_not_the_games_is_not_recalled(tmp_path, judged, old, new):
+    library, record = add(tmp_path / "library", "a.nes"), tmp_path / "out/games/a.nes/entry.json"
+    report_survey(library, tmp_path / "out")
+    record.write_text(record.read_text().replace(old, new))
+    assert report_survey(library, tmp_path / "out").resumed == 0
+
+
+def test_a_full_disk_leaves_the_earlier_survey(cli, tmp_path, judged, monkeypatch):
+    def contents():
+        return {path: path.read_bytes() for path in Path("out").rglob("*") if path.is_file()}
+
+    def fill(path, _):
+        path.write_bytes(b"Half")
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    report_survey(add(tmp_path / "library", "a.nes"), "out")
+    before = contents()
+    monkeypatch.setattr(files, "_write", fill)
+    result = cli("survey", "library", "-o", "out", "--region", "pal")
+    assert result.status == 2 and "No space left" in result.err and contents() == before
 
 
 def test_progress_counts_the_games(tmp_path, judged):

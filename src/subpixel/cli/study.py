@@ -10,11 +10,20 @@ from subpixel.cli.options import RegionOption
 from subpixel.cli.output import show
 from subpixel.cli.progress import progress_bar
 
+_WRITTEN = {
+    "index.html": "the report",
+    "rebuilt.s": "the rule as 6502 source",
+    "rebuilt.nes": "that source, assembled",
+    "export": "the rule in Python, JavaScript, C and GDScript",
+    "study.json": "every figure",
+    "boot.txt": "the presses that lead to the start",
+}
+
 
 def study(
     game: Annotated[
         Path | None,
-        typer.Argument(metavar="[GAME.nes]", help="The game. Without it, our own jump cartridge."),
+        typer.Argument(metavar="[GAME.nes]", help="A .nes or a .zip. Default: our jump cartridge."),
     ] = None,
     boot: Annotated[
         Path | None,
@@ -67,16 +76,20 @@ def study(
         show([to_text(error.to_json()) if json else f"{error}\n"])
         if isinstance(error, NotReachedError):
             if error.screens:
-                typer.echo(f"\nThe screens that were reached are in {output / SCREENS}", err=True)
+                typer.echo(f"\nWrote {output / SCREENS}: the screens that were reached.", err=True)
         elif not error.jammed:
             typer.echo(_advice(game, boot), err=True)
         raise typer.Exit(1) from None
     show([to_text(found.to_json()) if json else f"{as_text(found)}\n"])
-    typer.echo(f"\nThe report is {output / 'index.html'}", err=True)
-    if found.change:
-        typer.echo(f"The patch is {output / PATCH}", err=True)
+    written = _WRITTEN | ({PATCH: "the patch"} if found.change else {})
+    typer.echo(err=True)
+    for name, meaning in written.items():
+        if boot is None or (output / name).resolve() != boot.resolve():
+            typer.echo(f"Wrote {output / name}: {meaning}.", err=True)
     if game and not no_game:
-        typer.echo("It holds a copy of the game. For one to share, add --no-game.", err=True)
+        typer.echo("The report holds a copy of the game. To share one, add --no-game.", err=True)
+    for warning in found.change.warnings if found.change else ():
+        typer.echo(warning, err=True)
     raise typer.Exit(0 if found.exact else 1)
 
 

@@ -12,7 +12,7 @@ from subpixel.cli.progress import progress_bar
 
 def survey(
     library: Annotated[
-        Path, typer.Argument(metavar="FOLDER", help="The games, with those in its subfolders.")
+        Path, typer.Argument(metavar="FOLDER", help="The .nes and .zip files, in subfolders too.")
     ],
     output: Annotated[
         Path | None,
@@ -50,5 +50,10 @@ def survey(
         typer.echo("Stopped. Finished games are kept, and the same command goes on.", err=True)
         raise typer.Exit(130) from None
     show([to_text(found.to_json()) if json else found.to_text()])
-    earlier = f"{found.resumed} of them came from an earlier run. " if found.resumed else ""
-    typer.echo(f"\n{earlier}The page is {output / 'index.html'}", err=True)
+    typer.echo(err=True)
+    if found.resumed:
+        typer.echo(f"{found.resumed} of them came from an earlier run.", err=True)
+    typer.echo(f"Wrote {output / 'index.html'}: the page.", err=True)
+    typer.echo(f"Wrote {output / 'survey.csv'}: the table.", err=True)
+    if any(entry.files for entry in found.entries):
+        typer.echo(f"Wrote {output / 'games'}: each game's study and boot.", err=True)

@@ -14,12 +14,13 @@ from subpixel.study import NotReachedError, Study, study
 from subpixel.study.arrival import contact_sheet
 from subpixel.study.export import EXPORT_NAMES, export_files
 from subpixel.study.places import parse_settings
-from subpixel.study.stored import to_text
+from subpixel.study.places.settings import check_possible
+from subpixel.study.stored import FILE_NAME, to_text
 
 SCREENS, PATCH = "not-reached.png", "change.ips"
 
 _BOOT = "boot.txt"
-_FILES = ("rebuilt.s", "rebuilt.nes", "index.html", "study.json", *EXPORT_NAMES)
+_FILES = ("rebuilt.s", "rebuilt.nes", "index.html", FILE_NAME, *EXPORT_NAMES)
 _KIND = "a study"
 
 
@@ -41,6 +42,7 @@ def report_study(
     is not reached, a picture of the screens that were is all that is written.
     """
     folder, wanted = Path(folder), parse_settings(settings)
+    check_possible(wanted)
     inputs = [
         Path(each) for each in (game, boot) if not isinstance(each, Cartridge | Presses | None)
     ]
@@ -59,15 +61,15 @@ def report_study(
     found = replace(found, settings=wanted)
     if progress:
         progress("Locating constants, and trying the rest of the feel", 0, 0)
+    patch = {PATCH: found.change.ips} if found.change else {}  # First, since it may be refused.
     contents = {
         "rebuilt.s": found.source.encode(),
         "rebuilt.nes": found.rebuilt.data,
         "index.html": study_page(found, embed_game=embed_game).encode(),
-        "study.json": to_text(found.to_json()).encode(),
+        FILE_NAME: to_text(found.to_json()).encode(),
         **export_files(found),
+        **patch,
     }
-    if found.change:
-        contents[PATCH] = found.change.ips
     if not keeps_boot:
         contents[_BOOT] = found.boot.to_text().encode()
     write_folder(folder, _KIND, contents, inputs=inputs)

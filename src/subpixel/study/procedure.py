@@ -8,6 +8,7 @@ from pathlib import Path
 from subpixel.cartridge import Cartridge, Region
 from subpixel.console import Console
 from subpixel.console.playback import Progress, as_presses, play
+from subpixel.errors import InputError
 from subpixel.files import StrPath
 from subpixel.presses import Button, Presses
 from subpixel.study import scripts
@@ -24,6 +25,9 @@ from subpixel.study.result import JumpRow, Screens, Study, Variable, WalkStudy
 from subpixel.study.rule.language import Rule
 from subpixel.study.subject import Subject
 from subpixel.study.walking import Track, learn_walk, tracks
+
+LONGEST_BOOT = 1_000_000
+"""Frames. It is played again for each patch, and whenever the report is opened."""
 
 _STAGES = 3
 _LESSONS = 20
@@ -56,6 +60,12 @@ def study(
         return replace(found, boot_is_found=True)
 
     opening = as_presses(boot)
+    if len(opening) > LONGEST_BOOT:
+        raise InputError(
+            f"a boot of {len(opening):,} frames is beyond the limit of {LONGEST_BOOT:,}",
+            path=None if isinstance(boot, Presses) else boot,
+            mend="End it at the first quiet spot of the game.",
+        )
     console = Console(cartridge, region=region or opening.region)
     play(console, opening, stage="Booting", progress=progress)
     lab = Lab(console)

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from subpixel.errors import InputError
 from subpixel.files import StrPath, read_text
+from subpixel.study.rule.checking import RuleError, check
 from subpixel.study.rule.encoding import decode
 from subpixel.study.rule.language import Rule
+from subpixel.study.wording import printable
 
 FORMAT = 1
 FILE_NAME = "study.json"
@@ -17,6 +19,7 @@ FILE_NAME = "study.json"
 _INDENT = "  "
 _WIDTH = 100
 _LARGEST_FILE = 16 << 20
+_AS_WRITTEN = "Name a study.json as `subpixel study` wrote it."
 
 
 class Rules(NamedTuple):
@@ -39,24 +42,41 @@ def open_rules(path: StrPath) -> Rules:
     """Read a study.json, or the one in a folder."""
     path = study_file(path)
     text = read_text(path, limit=_LARGEST_FILE)
-    mend = "Name a study.json as `subpixel study` wrote it."
     try:
         return rules_of(json.loads(text))
     except json.JSONDecodeError as error:
-        raise InputError("is not JSON", path=path, line=error.lineno, mend=mend) from None
-    except (KeyError, TypeError, RecursionError):
-        raise InputError("is not the study of a jump", path=path, mend=mend) from None
-    except ValueError as error:
-        raise InputError(f"cannot be read: {error}", path=path, mend=mend) from None
+        cause = f"is not JSON: {error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}"
+        raise InputError(cause, path=path, line=error.lineno, mend=_AS_WRITTEN) from None
+    except InputError as error:
+        raise InputError(error.cause, path=path, mend=error.mend) from None
+    except (ValueError, RecursionError):  # A number of thousands of digits, or endless brackets.
+        raise InputError("is not the study of a jump", path=path, mend=_AS_WRITTEN) from None
 
 
 def rules_of(record: Any) -> Rules:
-    if record["format"] != FORMAT:
-        raise ValueError(f"its format is not {FORMAT}, so a newer Subpixel may have made it")
-    walk = decode(record["walk"]["rule"]) if record["walk"] else None
-    parts = {"jump": record, "walk": record["walk"]}
-    inexact = tuple(name for name, part in parts.items() if part and part.get("exact") is False)
-    return Rules(str(record["game"]["name"]), decode(record["rule"]), walk, inexact)
+    """From a parsed study.json. Raises `InputError`, with no path."""
+    match record:
+        case {"format": version} if version != FORMAT:
+            cause = f"is not in format {FORMAT}, so a newer Subpixel may have made it"
+            raise InputError(cause, mend="Study the game again.")
+        case {"format": _, "game": {"name": str(name)}, "rule": _, "walk": None | {"rule": _}}:
+            parts = {"jump": record, "walk": record["walk"]}
+            rules = {key: _rule(key, part["rule"]) for key, part in parts.items() if part}
+            inexact = tuple(key for key in rules if parts[key].get("exact") is False)
+            return Rules(printable(name, " "), rules["jump"], rules.get("walk"), inexact)
+        case {"format": _, "tried": _}:
+            mend = "Study the game again, with a --boot that leaves the player standing."
+            raise InputError("is a study that found no jump", mend=mend)
+    raise InputError("is not the study of a jump", mend=_AS_WRITTEN)
+
+
+def _rule(part: str, data: Any) -> Rule:
+    try:
+        check(rule := decode(data), vertical=part == "jump")
+    except RuleError as error:
+        mend = "Put that right, or study the game again."
+        raise InputError(f"the {part}'s rule cannot be read: {error}", mend=mend) from None
+    return rule
 
 
 def to_text(record: Mapping[str, object]) -> str:

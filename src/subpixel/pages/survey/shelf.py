@@ -3,28 +3,33 @@
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 from urllib.parse import quote
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError, with_config
 
 from subpixel.errors import InputError
 from subpixel.files import read_bytes, read_text
 from subpixel.pages.folder import check_folder, write_folder
+from subpixel.study.stored import FILE_NAME
 from subpixel.study.survey import Entry
 from subpixel.study.survey.library import Game
 
 _GAMES = "games"
 _RECORD = "entry.json"
-_FILES = ("study.json", "boot.txt")
+_FILES = (FILE_NAME, "boot.txt")
 _LARGEST_FILE = 16 << 20
 _KIND = "a surveyed game"
 
 
+@with_config(allow_inf_nan=False)
 @dataclass(frozen=True)
 class _Record:
     key: str
     entry: Entry
     """Its files' texts are left empty."""
+    format: Literal[1] = 1
+    """A record of another format is passed over, and its game is studied again."""
 
 
 _RECORDS = TypeAdapter(_Record)
@@ -45,7 +50,8 @@ class Shelf:
             files = {name: read_text(folder / name, limit=_LARGEST_FILE) for name in names}
         except (InputError, ValidationError):
             return None
-        return replace(record.entry, files=files) if record.key == key else None
+        is_current = record.key == key and record.entry.game == game.name
+        return replace(record.entry, files=files) if is_current else None
 
     def keep(self, game: Game, key: str, entry: Entry) -> None:
         record = _Record(key, replace(entry, files=dict.fromkeys(entry.files, "")))

@@ -63,16 +63,17 @@ def change(
                 rule = _moved(walk, subject.track.axis, before, after)
                 bench = Bench.for_walk(new, TunableRule(rule, vertical=False), turned=turned)
                 agreements.append(bench.agreement(bench.rare[:1]))
+    jumps = tuple(
+        JumpEffect(hold, *(_jump(lab, subject.upwards, hold) for lab in (before, after)))
+        for hold in _HOLDS
+    )
     return Change(
         settings=tuple(_settings(places, wanted, planned.shifts)),
         edits=tuple(edits),
         ips=create_patch(game.to_bytes(), changed.to_bytes(), "ips"),
         codes=codes,
         notes=notes,
-        jumps=tuple(
-            JumpEffect(hold, *(_jump(lab, subject.upwards, hold) for lab in (before, after)))
-            for hold in _HOLDS
-        ),
+        jumps=jumps,
         walks=tuple(walks),
         frames=sum(frames for _, frames in agreements),
         frames_alike=sum(alike for alike, _ in agreements),

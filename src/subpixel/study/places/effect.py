@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from subpixel.study.figures import WALK_TITLES, Jump, Walk
-from subpixel.study.wording import figure, wrapped
+from subpixel.study.wording import figure, listed, wrapped
 
 
 class Setting(NamedTuple):
@@ -58,6 +58,26 @@ class Change:
         return 0 < self.frames == self.frames_alike
 
     @property
+    def warnings(self) -> tuple[str, ...]:
+        """What the change was seen to break."""
+        return tuple(self._broken())
+
+    def _broken(self) -> Iterator[str]:
+        jumped = [each for each in self.jumps if each.before and each.before.pixels_risen]
+        if lost := [str(each.held) for each in jumped if each.after is None]:
+            yield (
+                "In the patched game the player does not come back down to the start, with the "
+                f"button held for {listed(lost, 'or')} frames."
+            )
+        elif jumped and not any(each.after and each.after.pixels_risen for each in jumped):
+            yield "In the patched game the player no longer jumps."
+        for direction, before, after in self.walks:
+            if after is None or not any(after.speeds):
+                yield f"In the patched game the player cannot walk {direction.lower()} any more."
+            elif after.frames_to_stop is None and before.frames_to_stop is not None:
+                yield f"In the patched game a walk to the {direction.lower()} was not seen to stop."
+
+    @property
     def verdict(self) -> str:
         if self.matches_rule:
             return f"The patched game moves as the changed rule does on all {self.frames:,} frames."
@@ -97,7 +117,7 @@ class Change:
         yield ""
         for title, one, other in (("", "before", "after"), *self.rows()):
             yield f"  {title:<30}{one:>11}{other:>11}"
-        yield wrapped(self.verdict)
+        yield from map(wrapped, (self.verdict, *self.warnings))
 
     def to_json(self) -> dict[str, Any]:
         def jump(each: Jump | None) -> dict[str, Any] | None:
@@ -111,6 +131,7 @@ class Change:
             "edits": [edit._asdict() for edit in self.edits],
             "game_genie": list(self.codes),
             "notes": list(self.notes),
+            "warnings": list(self.warnings),
             "jumps": [{"held": n, "before": jump(a), "after": jump(b)} for n, a, b in self.jumps],
             "walks": [
                 {"direction": d, "before": walk(a), "after": walk(b)} for d, a, b in self.walks

@@ -21,6 +21,7 @@ from subpixel.study.subject import Subject
 _ORDER = (Kind.PUSH, Kind.SPEED, Kind.COUNT, Kind.THRESHOLD, Kind.DEPTH)
 _MOST_MISSED_IN_A_ROW = 3
 _OF_THE_LEVEL = "It was not looked for: it comes of how the game meets the ground."
+_A_BARE_COUNT = "It was not looked for: a count is added, and no number says so."
 
 
 def locate(subject: Subject, boot: Presses | None = None) -> Places:
@@ -114,11 +115,11 @@ class _Locator:
         )
 
     def _place(self, place: Place, beside: Collection[Cell]) -> Place:
-        name, kind = place.name, self._named.kinds[place.name]
-        if kind is Kind.DEPTH:
-            raise NotFoundError(_OF_THE_LEVEL)
+        name = place.name
+        if self._named.kinds[name] is Kind.DEPTH:
+            return replace(place, notes=(_OF_THE_LEVEL,), sought=False)
         if name in self._named.bare_counts:
-            raise NotFoundError("It was not looked for: a count is added, and no number says so.")
+            return replace(place, notes=(_A_BARE_COUNT,), sought=False)
         found, directions = self._on_each_bench(name, beside)
         self._found[name] = found
         in_rom = self._in_rom(name, found)

@@ -81,6 +81,8 @@ class Place:
     frames: int = 0
     """On which the patched games and the changed rules were compared, and agreed."""
     notes: tuple[str, ...] = ()
+    sought: bool = True
+    """False for one that no number in a ROM stands for, such as the depth of a landing."""
     knob: Knob | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -126,11 +128,12 @@ class Places:
     @property
     def verdict(self) -> str:
         found = sum(place.found for place in self.constants)
+        sought = sum(place.sought for place in self.constants)
         return (
-            f"Found {found} of {len(self.constants)} constants. Each was patched to other values, "
-            "and the game then moved as the changed rule does."
+            f"Found {found} of the {sought} constants that were looked for. Each was patched to "
+            "other values, and the game then moved as the changed rule does."
             if found
-            else f"Found none of the {len(self.constants)} constants."
+            else f"Found none of the {sought} constants that were looked for."
         )
 
     def to_json(self) -> list[dict[str, Any]]:
@@ -149,10 +152,15 @@ class Places:
                 where = f"{f'${byte.file_offset:05X}':>7}  {byte.bank:>4}    ${byte.address:04X}"
                 yield f"{title}  {where}  {byte.holder}"
                 title = " " * len(title)
-            notes = place.notes if place.found else ("Not found.", *place.notes)
+            notes = ("Not found.",) * (place.sought and not place.found) + place.notes
             if notes:
                 yield wrapped(" ".join(notes), f"{title}   ", " " * (len(title) + 3))
         yield wrapped(self.verdict)
+        if first := next((place for place in self.constants if place.found), None):
+            yield wrapped(
+                "An address is the byte's own, so an operand's is one past its instruction's. "
+                f"--set {first.name}=VALUE makes a patch."
+            )
 
 
 def _address(address: int | None) -> str | None:

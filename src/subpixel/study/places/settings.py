@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 
 from subpixel.errors import InputError
+from subpixel.spelling import did_you_mean
+from subpixel.study.rebuild.constants import ROLES
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_ORDINAL = re.compile(r"_[0-9]+$")
 _NUMBER = re.compile(r"([+-]?)(?:(?:\$|0x)([0-9a-f]{1,16})|([0-9]{1,20}))", re.IGNORECASE)
 
 
@@ -22,7 +25,7 @@ def parse_settings(settings: Iterable[str] | Mapping[str, int | str]) -> dict[st
     for written, text in pairs:
         if not _NAME.fullmatch(written):
             raise InputError(
-                f"{written!r} is not the name of a constant",
+                f"{written!r:.40} is not the name of a constant",
                 mend='Use a name from a study\'s "Where it lives", as in --set PULL=4.',
             )
         name = written.upper()
@@ -35,7 +38,8 @@ def _split(setting: str) -> tuple[str, str]:
     name, equals, value = setting.partition("=")
     if not equals:
         raise InputError(
-            f"the setting {setting!r} has no value", mend="Write NAME=VALUE, as in --set PULL=4."
+            f"the setting {setting!r:.40} has no value",
+            mend="Write NAME=VALUE, as in --set PULL=4.",
         )
     return name.strip(), value
 
@@ -45,9 +49,19 @@ def _value(name: str, text: int | str) -> int:
         return text
     if not (match := _NUMBER.fullmatch(str(text).strip())):
         raise InputError(
-            f"{name} cannot be {text!r}",
+            f"{name} cannot be {text!r:.40}",
             mend="Give a whole number in the game's own units, such as 12, -80 or $1F. "
             "In a shell, put a setting that has a $ in single quotes.",
         )
     sign, hexadecimal, decimal = match.groups()
     return int(sign + hexadecimal, 16) if hexadecimal else int(sign + decimal)
+
+
+def check_possible(names: Iterable[str]) -> None:
+    """Refuse a name that no game's rules could have. That needs no study."""
+    known = (*ROLES, "JUMP_TABLE", "JUMP_TABLE_EDGE")
+    for name in names:
+        if _ORDINAL.sub("", name) not in known:
+            advice = 'Study the game without --set, and see the names under "Where it lives".'
+            mend = " ".join(filter(None, (did_you_mean(name, known), advice)))
+            raise InputError(f"no rule has a constant {name:.40}", mend=mend)

@@ -28,6 +28,25 @@ _WAITS = {"ground": "RECOVERY_TIME", "recovery": "RECOVERY_TIME", "up": "WIND_UP
 """By the last word of a mode's name."""
 _RISING = below(Quantity.SPEED, 0)
 
+_CHANGES_OF_SPEED = (
+    *("LAUNCH_SPEED", "RISE_SPEED", "SECOND_JUMP_SPEED", "CUT_SPEED", "THRUST", "APEX"),
+    *("PULL", "HELD_PULL", "RELEASED_PULL", "RISING_PULL", "FALLING_PULL"),
+    *("FALL_START_SPEED", "LEAST_FALL_SPEED", "FALL_CAP"),
+    *("START_SPEED", "ACCELERATION", "TOP_SPEED", "RELEASE_SPEED", "FRICTION", "STOP", "BRAKE"),
+)
+ROLES = (
+    *_CHANGES_OF_SPEED,
+    *("FADE", "HOLD_LIMIT", "PRESS_REMEMBERED", "RECOVERY_TIME", "WIND_UP_TIME"),
+    *("ENTRIES_A_FRAME", "TURNING_ENTRY", "JUMP_PERIOD", "WALK_PERIOD"),
+    *("LANDING_DEPTH", "JUMPING_DEPTH", "NEARLY_DOWN_DEPTH", "RESTING_DEPTH"),
+    *(
+        f"{change.removesuffix('_SPEED')}_{guard}"
+        for change in _CHANGES_OF_SPEED
+        for guard in ("BELOW", "FROM", "BEAT", "PRESSES", "UNTIL", "AFTER")
+    ),
+)
+"""Every name that a constant of any rule can have, less the number that tells two apart."""
+
 
 @dataclass(frozen=True)
 class Constant:

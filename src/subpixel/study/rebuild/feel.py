@@ -6,22 +6,17 @@ from subpixel.errors import InputError
 from subpixel.study.rebuild import terrain
 from subpixel.study.rebuild.source import render, routines_of
 from subpixel.study.rebuild.steps import Routines
+from subpixel.study.rule.checking import RuleError, check
 from subpixel.study.rule.language import (
     PRESSED,
     Action,
     Enter,
-    Follow,
-    Place,
     Quantity,
-    Rule,
     Set,
     Step,
 )
-from subpixel.study.rule.prose import Voice
 from subpixel.study.stored import Rules
 
-_UNITS = [1 << bits for bits in range(17)]
-_LONGEST_LAG = 16  # frames
 _HIGH_JUMP = 128  # px: from the top of a level, a spring and this stay within the screen above
 
 
@@ -30,11 +25,17 @@ def feel_source(rules: Rules) -> str:
 
     Raises `InputError` for a rule that no study writes, and for a jump that never comes down.
     """
-    if not _can_be_built(rules.jump, rules.walk):
+    try:
+        check(rules.jump, vertical=True)
+        if rules.walk:
+            check(rules.walk, vertical=False)
+        if terrain.goes_round(rules.jump):
+            raise RuleError("its modes enter each other `at_once` without end")
+    except RuleError as error:
         raise InputError(
-            "the study has a rule that cannot be made into a feel",
-            mend="Name a study.json as `subpixel study` wrote it.",
-        )
+            f"the study has a rule that cannot be made into a feel: {error}",
+            mend="Put that right, or study the game again.",
+        ) from None
     jump = terrain.without_overflow(rules.jump)
     if (fall := terrain.find_fall(jump)) is None:
         raise InputError(
@@ -50,6 +51,7 @@ def feel_source(rules: Rules) -> str:
         rules.game,
         parts,
         code="\n".join(line for line in lines if not line.lstrip().startswith(";")),
+        inexact=rules.inexact,
         fall=fall,
         standing=standing,
         sinks=terrain.moves(jump.modes[0]),
@@ -88,24 +90,3 @@ def _nearly_down(jump: Routines, standing: list[str]) -> str | None:
                 if condition.quantity is Quantity.POSITION and condition.value < 0:
                     return jump.constants.for_condition(condition, step)
     return None
-
-
-def _can_be_built(jump: Rule, walk: Rule | None) -> bool:
-    for rule in filter(None, (jump, walk)):
-        if rule.units not in _UNITS or rule.lag > _LONGEST_LAG or rule.modes[0].name != "ground":
-            return False
-        if not all(step.do for step in rule.steps()):
-            return False
-    if walk:
-        steps = list(walk.steps())
-        if len(walk.modes) > 1 or any(
-            isinstance(action, Enter | Follow | Place) for step in steps for action in step.do
-        ):
-            return False
-        if any(each.quantity is Quantity.POSITION for step in steps for each in step.when):
-            return False
-    try:
-        Voice(jump, "A", vertical=True).paragraphs()
-    except (KeyError, TypeError):  # A mode's name becomes a label, so it must be one of ours.
-        return False
-    return len({mode.name for mode in jump.modes}) == len(jump.modes)

@@ -30,6 +30,16 @@ from subpixel.study.rule.prose import Voice
 _INDENT = " " * 8
 _WIDTH = 96
 _JUMP_COUNTERS = (Quantity.FRAMES_DOWN, Quantity.FRAMES_UP, Quantity.PRESSES)
+_REACH = 127  # bytes
+_OPPOSITES = {"bpl": "bmi", "bmi": "bpl", "bne": "beq", "beq": "bne", "bcs": "bcc", "bcc": "bcs"}
+_SIZES = {
+    **dict.fromkeys(_OPPOSITES, (0, 5)),
+    **dict.fromkeys(("store", "store_pixels", "copy", "compare", "round_down"), (4, 1)),
+    **dict.fromkeys(("add", "take", "add_times"), (6, 7)),
+    **dict.fromkeys(("at_most", "at_least"), (8, 3)),
+    "halve": (2, 3),
+}
+"""The most that a macro of pieces.s.jinja takes: bytes for each byte of a number, and more."""
 
 
 class Routines:
@@ -89,7 +99,20 @@ class Routines:
             code += [line for action in step.do for line in self._action(action, step)]
             if skip != end and not isinstance(step.do[-1], Enter):
                 code.append(f"jmp {end}")
-            yield from (_INDENT + line for line in code)
+            yield from (_INDENT + line for line in self._within_reach(code, skip))
+
+    def _within_reach(self, code: list[str], skip: str) -> Iterator[str]:
+        """A branch over a long step becomes the opposite branch, over a jump."""
+        for index, line in enumerate(code):
+            operation = line.split()[0]
+            if operation in _OPPOSITES and sum(map(self._most_bytes, code[index + 1 :])) > _REACH:
+                yield from (f"{_OPPOSITES[operation]} * + 5", f"jmp {skip}")
+            else:
+                yield line
+
+    def _most_bytes(self, line: str) -> int:
+        for_each_byte, more = _SIZES.get(line.split()[0], (0, 3))
+        return for_each_byte * (self.fraction_bytes + 2) + more
 
     def _unless(self, condition: Condition, step: Step, skip: str) -> Iterator[str]:
         quantity, below = condition.quantity, condition.below

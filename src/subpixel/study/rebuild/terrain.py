@@ -66,9 +66,21 @@ def highest_standing(rule: Rule) -> int:
 
 def highest_rise(rule: Rule) -> int:
     """In pixels, with the button held or pressed over and over."""
-    beats = ([True] * held + [False] for held in (1, 7, 15, 31, _PATIENCE))
-    paths = (simulate(rule, islice(cycle(beat), _PATIENCE)) for beat in beats)
-    return -min(map(min, paths)) // rule.units
+    return -min(min(simulate(rule, buttons)) for buttons in _beats()) // rule.units
+
+
+def goes_round(rule: Rule) -> bool:
+    for buttons in _beats():
+        simulator = Simulator(rule)
+        for down in buttons:
+            simulator.step(down)
+            if simulator.went_round:
+                return True
+    return False
+
+
+def _beats() -> Iterator[Iterator[bool]]:
+    return (islice(cycle([True] * held + [False]), _PATIENCE) for held in (1, 7, 15, 31, _PATIENCE))
 
 
 def find_fall(rule: Rule) -> Fall | None:

@@ -1,8 +1,11 @@
 """A rule as plain data for study.json, and back."""
 
-from dataclasses import asdict
-from typing import Any
+import json
+from collections.abc import Mapping
+from dataclasses import MISSING, asdict, fields
+from typing import Any, TypeVar
 
+from subpixel.study.rule.checking import RuleError, within
 from subpixel.study.rule.language import (
     Action,
     Add,
@@ -37,16 +40,13 @@ _WORDS: dict[type[Action], str] = {
     Place: "place",
     Enter: "enter",
 }
-_ANY, _POSITIVE = range(-1 << 31, 1 << 31), range(1, 1 << 31)
-_RANGES = {
-    "units": _POSITIVE,
-    "start": _ANY,
-    "lag": range(256),
-    "start_speed": _ANY,
-    "period": range(1, 256),
-    "start_clock": range(256),
-}
-_FIELD_RANGES = {"times": range(32), "every": _POSITIVE, "grain": _POSITIVE}
+_KINDS = {word: kind for kind, word in _WORDS.items()}
+_IS_BELOW = {"<": True, ">=": False}
+_NUMBERS = ("units", "start", "lag", "start_speed", "period", "start_clock")
+_LONGEST_LIST = 256
+_LONGEST_SHOWN = 40
+
+T = TypeVar("T")
 
 
 def encode(rule: Rule) -> dict[str, object]:
@@ -71,43 +71,111 @@ def _step(step: Step) -> dict[str, object]:
 
 
 def decode(data: Any) -> Rule:
-    """The rule that `encode` was given. Anything else is a `ValueError`."""
-    try:
-        modes = tuple(Mode(m["name"], tuple(map(_read_step, m["steps"]))) for m in data["modes"])
-        numbers = {key: _whole(data[key], within) for key, within in _RANGES.items() if key in data}
-        rule = Rule(modes=modes, skips=tuple(map(bool, data.get("skips", ()))), **numbers)
-        names = {mode.name for mode in modes}
-        entered = {a.mode for step in rule.steps() for a in step.do if isinstance(a, Enter)}
-    except (KeyError, TypeError) as error:
-        raise ValueError("a part of the rule is missing, or of the wrong kind") from error
-    if not modes or not entered <= names:
-        raise ValueError("the rule enters a mode that it does not have")
-    return rule
+    """The rule that `encode` was given. Raises `RuleError` for data of another shape.
+
+    Whether the rule makes sense is for `checking` to say.
+    """
+    _keys(data, needed=("units", "start", "modes"), allowed=(*_NUMBERS, "skips"))
+    numbers = {key: _whole(data[key], key) for key in _NUMBERS if key in data}
+    skips = tuple(_flag(each, "skips") for each in _list(data.get("skips", []), "skips"))
+    return Rule(modes=tuple(map(_read_mode, _list(data["modes"], "modes"))), skips=skips, **numbers)
+
+
+def _read_mode(data: Any) -> Mode:
+    _keys(data, needed=("name", "steps"))
+    name, steps = _name(data["name"], "name"), []
+    for number, step in enumerate(_list(data["steps"], "steps"), 1):
+        with within(name, number):
+            steps.append(_read_step(step))
+    return Mode(name, tuple(steps))
 
 
 def _read_step(data: Any) -> Step:
-    is_below = {"<": True, ">=": False}
-    when = (Condition(Quantity(q), is_below[sign], _whole(v)) for q, sign, v in data["when"])
-    return Step(tuple(map(_read_action, data["do"])), tuple(when), bool(data["otherwise"]))
+    _keys(data, needed=("do",), allowed=("when", "otherwise"))
+    return Step(
+        tuple(map(_read_action, _list(data["do"], "do"))),
+        tuple(map(_read_condition, _list(data.get("when", []), "when"))),
+        _flag(data.get("otherwise", False), "otherwise"),
+    )
+
+
+def _read_condition(data: Any) -> Condition:
+    match data:
+        case [quantity, sign, value]:
+            return Condition(_quantity(quantity), _one_of(_IS_BELOW, sign), _whole(value, "when"))
+    raise RuleError(f'{_shown(data)} is not a condition, such as ["speed", "<", 0]')
 
 
 def _read_action(data: Any) -> Action:
-    kind = {word: kind for kind, word in _WORDS.items()}[data["action"]]
+    if not isinstance(data, dict):
+        raise RuleError(f'{_shown(data)} is not an action, such as {{"action": "move"}}')
+    kind = _one_of(_KINDS, data.get("action"))
+    needed = tuple(field.name for field in fields(kind) if field.default is MISSING)
+    _keys(data, needed=("action", *needed), allowed=tuple(field.name for field in fields(kind)))
     return kind(**{key: _read_field(key, data[key]) for key in data if key != "action"})
 
 
 def _read_field(key: str, value: Any) -> Any:
     match key:
         case "mode":
-            return str(value)
+            return _name(value, key)
         case "counter":
-            return Quantity(value)
+            return _quantity(value)
         case "moves":
-            return tuple(map(_whole, value or [0]))
-    return _whole(value, _FIELD_RANGES.get(key, _ANY))
+            return tuple(_whole(move, key) for move in _list(value, key))
+        case "round_up" | "keep_fraction" | "at_once":
+            return _flag(value, key)
+    return _whole(value, key)
 
 
-def _whole(value: object, within: range = _ANY) -> int:
-    if not isinstance(value, int) or value not in within:
-        raise ValueError(f"{value!r:.20} is not a whole number that a rule can have there")
+def _keys(data: Any, *, needed: tuple[str, ...], allowed: tuple[str, ...] = ()) -> None:
+    if not isinstance(data, dict):
+        raise RuleError(f"{_shown(data)} is not an object with `{needed[0]}`")
+    if unknown := [key for key in data if key not in needed + allowed]:
+        known = ", ".join(dict.fromkeys(needed + allowed))
+        raise RuleError(f"{_shown(unknown[0])} is not one of the keys {known}")
+    if missing := [key for key in needed if key not in data]:
+        raise RuleError(f"`{missing[0]}` is missing")
+
+
+def _one_of(words: Mapping[str, T], word: object) -> T:
+    if not isinstance(word, str) or word.lower() not in words:
+        raise RuleError(f"{_shown(word)} is not one of {', '.join(words)}")
+    return words[word.lower()]
+
+
+def _quantity(word: object) -> Quantity:
+    return _one_of({each.value: each for each in Quantity}, word)
+
+
+def _name(value: object, key: str) -> str:
+    if not (isinstance(value, str) and value.isidentifier()):
+        raise RuleError(f"`{key}` has {_shown(value)}, which is not the name of a mode")
+    return value.lower()
+
+
+def _list(value: object, key: str) -> list[Any] | tuple[Any, ...]:
+    if not isinstance(value, list | tuple):
+        raise RuleError(f"`{key}` has {_shown(value)}, which is not a list")
+    if len(value) > _LONGEST_LIST:
+        raise RuleError(f"`{key}` has {len(value):,} entries, beyond the limit of {_LONGEST_LIST}")
     return value
+
+
+def _flag(value: object, key: str) -> bool:
+    if value not in (False, True):
+        raise RuleError(f"`{key}` has {_shown(value)}, which is neither true nor false")
+    return bool(value)
+
+
+def _whole(value: object, key: str) -> int:
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if not isinstance(value, int):
+        raise RuleError(f"`{key}` has {_shown(value)}, which is not a whole number")
+    return int(value)
+
+
+def _shown(value: object) -> str:
+    text = json.dumps(value)
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}..."

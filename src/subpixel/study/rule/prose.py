@@ -28,7 +28,7 @@ from subpixel.study.rule.language import (
 from subpixel.study.wording import frames, listed
 
 _JUMPS = {"second": "the second jump", "early": "an early second jump"}
-_PLACES = {
+MODES = {
     "ground": "on the ground",
     "wind_up": "of the wind-up",
     "air": "in the air",
@@ -39,6 +39,7 @@ _PLACES = {
     **{f"{key}_air": f"of {jump}" for key, jump in _JUMPS.items()},
     **{f"{key}_fall": f"of the fall from {jump}" for key, jump in _JUMPS.items()},
 }
+"""Each name that a mode may have, with how its frames are spoken of."""
 _KEEPING = ", keeping the fraction of a pixel"
 _COUNTED = {
     Quantity.FRAMES: "spent in the air",
@@ -67,7 +68,7 @@ class Voice:
         found = []
         for mode in self.rule.modes:
             steps = tuple(" ".join(map(self.sentence, chain)) for chain in chains(mode.steps))
-            place = _PLACES[mode.name] if self.vertical else "of the walk"
+            place = MODES[mode.name] if self.vertical else "of the walk"
             found.append(Paragraph(f"Each frame {place}{', in order' * (len(steps) > 1)}:", steps))
         if self.rule.lag:
             late = f"All of this sees {self.button} {frames(self.rule.lag)} late."
@@ -96,9 +97,9 @@ class Voice:
     def _sequel(self, action: Action) -> str:
         match action:
             case Enter(mode, at_once) if mode.endswith("air"):
-                return f" The steps {_PLACES[mode]} begin {'at once' if at_once else 'next frame'}."
+                return f" The steps {MODES[mode]} begin {'at once' if at_once else 'next frame'}."
             case Enter(mode) if mode.endswith("recovery"):
-                return f" The steps {_PLACES[mode]} follow."
+                return f" The steps {MODES[mode]} follow."
             case Enter("ground", True):
                 return " The next jump may start in the same frame."
         return ""
@@ -133,7 +134,7 @@ class Voice:
             case Place(_, keep_fraction):
                 return "land" + _KEEPING * keep_fraction
             case Enter(mode):
-                return f"begin the steps {_PLACES[mode]}"
+                return f"begin the steps {MODES[mode]}"
             case _:
                 assert_never(action)
 
@@ -210,7 +211,7 @@ class Voice:
         return f"this is {which} of every {self.rule.period} {whose}"
 
     def _place_of(self, step: Step) -> str:
-        return _PLACES[next(mode.name for mode in self.rule.modes if _has(mode, step))]
+        return MODES[next(mode.name for mode in self.rule.modes if _has(mode, step))]
 
     def _condition(self, condition: Condition, step: Step) -> str:
         """Each quantity has a phrase for "at least" and one for "below", and simpler ones for 1."""

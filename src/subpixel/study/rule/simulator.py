@@ -68,6 +68,8 @@ class Simulator:
         self.rule = rule
         self.state = State(rule.start, rule.start_speed, rule.period, rule.start_clock)
         self.frame = 0
+        self.went_round = False
+        """Some frame changed mode without end, and was cut short. A cartridge would hang."""
         self.mode = rule.modes[0].name
         self._steps = {mode.name: mode.steps for mode in rule.modes}
         self._late_buttons = deque([False] * rule.lag)
@@ -93,6 +95,8 @@ class Simulator:
             self.state.begin_mode(at_once=change.at_once)
             if not change.at_once:
                 break
+        else:
+            self.went_round = True
         return self.state.position
 
     def _run(self, steps: tuple[Step, ...]) -> Enter | None:

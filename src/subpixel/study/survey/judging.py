@@ -8,7 +8,7 @@ from subpixel.errors import InputError
 from subpixel.presses import Presses
 from subpixel.study import NoJumpError, Study, study
 from subpixel.study.arrival import NotReachedError
-from subpixel.study.stored import to_text
+from subpixel.study.stored import FILE_NAME, to_text
 from subpixel.study.summary import jump_verdict
 from subpixel.study.survey.entry import Entry, Measures, Outcome
 from subpixel.study.wording import printable
@@ -39,7 +39,7 @@ def judge(task: Task) -> Entry:
     try:
         return _of_study(task, study(task.game, task.boot, region=task.region))
     except NoJumpError as error:
-        files = {"study.json": to_text(error.to_json())}
+        files = {FILE_NAME: to_text(error.to_json())}
         if task.boot is not None:
             files["boot.txt"] = task.boot.to_text()
         return task.entry(_why_no_jump(error), " ".join(error.tried), files=files)
@@ -68,7 +68,7 @@ def _why_no_jump(error: NoJumpError) -> Outcome:
 
 def _of_study(task: Task, found: Study) -> Entry:
     measures = _measures(found)
-    files = {"study.json": to_text(found.to_json()), "boot.txt": found.boot.to_text()}
+    files = {FILE_NAME: to_text(found.to_json()), "boot.txt": found.boot.to_text()}
     outcome = Outcome.EXACT if found.exact else Outcome.APPROXIMATE
     return task.entry(outcome, jump_verdict(found), measures, files)
 

@@ -21,6 +21,7 @@ from subpixel.study.survey.entry import Entry, Outcome, Survey
 from subpixel.study.survey.isolation import Workers
 from subpixel.study.survey.judging import Task, refusal
 from subpixel.study.survey.library import Game, find_games
+from subpixel.study.wording import printable
 
 TIMEOUT = 900
 """Seconds. A study's own budgets are in frames, so only a fault should come near this."""
@@ -51,7 +52,7 @@ def survey(
     progress: Progress | None = None,
     store: Store | None = None,
 ) -> Survey:
-    """Study each .nes file in a folder and its subfolders, `jobs` at once or one for each core.
+    """Study each .nes or .zip in a folder and its subfolders, `jobs` at once or one a core.
 
     Nothing is written, except by the `store`. A game that fails is an entry, not an error.
     """
@@ -88,15 +89,19 @@ def survey(
 
 
 def _visit(game: Game, region: str | None, workers: Workers, store: Store | None) -> _Done:
-    subject = "The file"
+    def refused(error: InputError, subject: str, sha1: str | None = None) -> _Done:
+        reason = refusal(error, subject).replace(printable(str(game.path)), game.name)
+        return _Done(game, "", Entry(game.name, Outcome.NOT_RUN, reason, sha1, bool(game.boot)))
+
     try:
         cartridge = Cartridge.open(_plain_file(game.path))
-        subject = "Its boot"
-        boot = Presses.open(_plain_file(game.boot)) if game.boot else None
-        task = Task(game.name, cartridge, boot, region)
-        key = _key(task)
     except InputError as error:
-        return _Done(game, "", Entry(game.name, Outcome.NOT_RUN, refusal(error, subject)))
+        return refused(error, "The file")
+    try:
+        boot = Presses.open(_plain_file(game.boot)) if game.boot else None
+        key = _key(task := Task(game.name, cartridge, boot, region))
+    except InputError as error:
+        return refused(error, "Its boot", cartridge.sha1)
     # What failed is tried again: the machine may have been short of memory or time.
     if store and (entry := store.recall(game, key)) and entry.outcome is not Outcome.NOT_RUN:
         return _Done(game, key, entry, recalled=True)
@@ -131,7 +136,7 @@ def _version() -> str:
     """With a digest of Subpixel's source, which in a checkout changes under one number."""
     digest = hashlib.sha256()
     for path in sorted(Path(__file__).parents[2].rglob("*")):
-        if path.suffix in (".py", ".c", ".h"):
+        if path.suffix in (".py", ".c", ".h", ".s", ".jinja"):
             digest.update(path.read_bytes())
     try:
         return f"{version('subpixel')} {digest.hexdigest()}"
