@@ -262,6 +262,39 @@ _STEPS = {
     + _COME_DOWN,
 }
 SHAPES = list(_STEPS)
+_STEPS["drawn down to the ground"] = (
+    _TAKE_OFF
+    + " pull {pull}\n"
+    + _CUT
+    + """
+  jsr cap
+  jsr move
+  below speed, 0, .done
+  below place, GROUND - 4 * {units}, .done
+  put place, GROUND
+  jmp land
+.done: rts
+"""
+)
+_STEPS["pull on a timer, with no cut"] = _STEPS["pull every nth frame"].replace(_CUT, "\n")
+_STEPS["table of heights, only drawn"] = """
+  ldx timer
+  bne .on
+  lda new
+  beq .show
+.on: inx
+  cpx #.end - .heights
+  bcc .show
+  ldx #0
+.show: stx timer
+  lda #GROUND
+  sec
+  sbc .heights,x
+  sta place
+  rts
+.heights: .byte 0, 5, 7, 9, 12, 13, 15, 15, 16, 18, 18, 18, 17, 17, 15, 14, 12, 9, 8, 5, 2
+.end:
+"""
 
 
 def shaped_game(shape, seed):

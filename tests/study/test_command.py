@@ -146,7 +146,8 @@ def test_the_folder_may_not_be_a_file(cli, game):
     assert outcome.status == 2 and "is a file" in outcome.err
 
 
-def test_set_writes_a_patch_that_changes_the_jump(cli):
+def test_set_writes_a_patch_that_changes_the_jump(cli, own_study, monkeypatch):
+    monkeypatch.setattr(study_folder, "study", lambda *_, **__: own_study[0])
     outcome = cli("study", "--set", "pull=64", "-o", "out", "--json")
     assert outcome.status == 0 and "change.ips" in outcome.err
     ours = assemble_file(JUMP_SOURCE).data
@@ -219,6 +220,11 @@ def test_a_folder_of_another_command_is_never_replaced(cli, own_study):
     outcome = cli("autopsy", own_study[1] / "rebuilt.nes", "-o", "out")
     assert outcome.status == 2 and "holds a study, which an autopsy would replace" in outcome.err
     assert contents("out") == before
+
+
+def test_the_manual_shows_what_a_change_prints(cli):
+    check_commands("changing-a-game.md")
+    check_python("changing-a-game.md")
 
 
 def test_the_manual_shows_what_happens(cli):

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from platformers.shapes import shaped_game
 
+from subpixel.study.arrival import find_start
+from subpixel.study.summary import as_text
 from subpixel import Button, Console, Presses
 from subpixel.study import study
 from subpixel.study.find.player import find_jump, find_walk
@@ -36,6 +38,30 @@ def test_a_shape_is_exact_on_200_scripts_and_is_told_from_the_others(shape):
     assert found.exact and found.proof.scripts == 200 and found.walk.exact
     assert SIGNS[shape](found.rules.jump)
     assert bool(found.rules.jump.table) == (shape == "table")
+
+
+def test_a_fall_that_ends_above_the_ground_is_drawn_down_to_it():
+    found = study(shaped_game("drawn down to the ground", SEED), BOOT)
+    depths = [c.value for s in found.rule.steps() for c in s.when if c.quantity is Quantity.POSITION]
+    assert found.exact and depths == [-4 * found.rule.units]
+
+
+def test_a_timer_is_not_taken_for_the_fraction_of_the_speed():
+    found = study(shaped_game("pull on a timer, with no cut", SEED), BOOT)
+    assert found.exact and found.rule.units == 1 and Quantity.PHASE in looks_at(found.rule)
+
+
+def test_a_jump_that_is_only_drawn_is_read_and_said_to_be():
+    found = study(shaped_game("table of heights, only drawn", SEED), BOOT)
+    assert found.exact and found.walk.exact and found.y.is_drawn and not found.x.is_drawn
+    assert found.jumps[0].game.heights[:9] == (5, 7, 9, 12, 13, 15, 15, 16, 18)
+    assert "only drawn" in " ".join(as_text(found).split())
+    assert {trait.status for trait in found.traits} == {"not tested"}
+
+
+def test_a_search_that_finds_no_kept_height_falls_back_on_a_drawn_one():
+    start = find_start(Console(shaped_game("table of heights, only drawn", SEED)), budget=3000)
+    assert start.upwards.position.is_drawn and start.across and not start.spoilers
 
 
 def test_a_table_shapes_the_jump_and_not_a_walk_during_which_it_is_read():

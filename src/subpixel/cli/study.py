@@ -94,7 +94,8 @@ def study(
 
 
 def _advice(game: Path | None, boot: Path | None) -> str:
-    if game is None:
+    if game is None or boot is None:
         return "The boot must leave the player standing. Our own cartridge needs none."
-    look = shlex.join(["subpixel", "run", str(game), "--presses", str(boot), "--png", "start.png"])
+    paths = game.as_posix(), "--presses", boot.as_posix()
+    look = shlex.join(["subpixel", "run", *paths, "--png", "start.png"])
     return f"The boot must leave the player standing. Leave it out, or see where it ends:\n  {look}"

@@ -44,11 +44,11 @@ class JumpLearner:
         self._settle = self._longest + 12
 
         plain = self._first_evidence()
-        long_fall = _long_fall(lab, self._axis, self._longest)
-        self._evidence = replace(plain, trials=(*plain.trials, long_fall))
+        falls = () if axis.position.is_drawn else (_long_fall(lab, self._axis, self._longest),)
+        self._evidence = replace(plain, trials=plain.trials + falls)
         self._fit = fit_jump(self._evidence)
         # Putting the player back may upset a game, and then the ordinary jumps must do alone.
-        if not self._fit.exact and (fit := fit_jump(plain, self._fit.programs)).exact:
+        if falls and not self._fit.exact and (fit := fit_jump(plain, self._fit.programs)).exact:
             self._evidence, self._fit = plain, fit
         for _ in range(_ROUNDS):
             questions = open_questions(self._fit.rule, self._evidence) if self._fit.exact else []

@@ -14,7 +14,7 @@ from subpixel.presses import Button, Presses
 from subpixel.study import scripts
 from subpixel.study.arrival import better_spots, find_start, spoilers
 from subpixel.study.figures import Jump
-from subpixel.study.find.player import copies, find_jump, find_walk
+from subpixel.study.find.player import NoJumpError, copies, find_drawn_jump, find_jump, find_walk
 from subpixel.study.find.position import Position
 from subpixel.study.jumping import JumpLearner, airtime
 from subpixel.study.lab import Axis, Lab
@@ -71,10 +71,19 @@ def study(
     lab = Lab(console)
     if progress:
         progress("Finding the player", 0, 0)
-    upwards = find_jump(lab)
+    upwards = _any_jump(lab)
     across = find_walk(lab, upwards.position, upwards.button)
     found = _study(lab, opening, upwards, across, progress)
     return found if found.exact else _elsewhere(found, progress)
+
+
+def _any_jump(lab: Lab) -> Axis:
+    try:
+        return find_jump(lab)
+    except NoJumpError as error:
+        if error.jammed or not (drawn := find_drawn_jump(lab)):
+            raise
+        return drawn
 
 
 def _elsewhere(found: Study, progress: Progress | None) -> Study:
@@ -159,7 +168,7 @@ def _seen_going_right(rule: Rule, track: Track) -> Rule:
 def _variable(lab: Lab, axis: Axis) -> Variable:
     position = axis.position
     return Variable(
-        position.addresses, position.units, position.sign < 0, copies(lab, axis), position.radices
+        position.addresses, position.units, position.sign < 0, copies(lab, axis), position.radices, position.is_drawn
     )
 
 

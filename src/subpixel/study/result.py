@@ -37,6 +37,8 @@ class Variable:
     """Bytes that always equal one of these, but to which a write is lost."""
     radices: tuple[int, ...]
     """How many values each byte takes: 256, or fewer for a fraction kept in a few bits."""
+    is_drawn: bool = False
+    """The game keeps no such number. This byte is where it works out the sprite's place."""
 
 
 @dataclass(frozen=True)
@@ -185,6 +187,7 @@ def _variable(name: str, variable: Variable | None) -> dict[str, Any]:
         name: list(map(spell_address, variable.addresses)),
         f"{name}_units_per_pixel": variable.units_per_pixel,
         f"{name}_reversed": variable.reversed,
+        f"{name}_drawn": variable.is_drawn,
         f"{name}_copies": list(map(spell_address, variable.copies)),
     }
 

@@ -90,6 +90,8 @@ def _place(name: str, variable: Variable, reversed_way: str) -> str:
     unit = "whole pixels" if units == 1 else f"1/{units} px"
     sentence = f"{name} is at {addresses}{order}, in {unit}"
     sentence += f", growing {reversed_way}." if variable.reversed else "."
+    if variable.is_drawn:
+        sentence += " The jump is only drawn: the game works this out anew for each picture."
     if variable.copies:
         sentence += f" Mere copies: {', '.join(map(spell_address, variable.copies))}."
     return sentence

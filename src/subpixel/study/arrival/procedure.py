@@ -1,5 +1,7 @@
 """From power-on to a start: search the menus, judge what seems to jump, and settle on a spot."""
 
+from subpixel.presses import Presses
+from subpixel.study.find.player import find_drawn_jump, find_walk
 from subpixel.console import Console
 from subpixel.console.console import describe_jam
 from subpixel.console.playback import Progress
@@ -10,11 +12,12 @@ from subpixel.study.arrival.result import NotReachedError, Screen, Start
 from subpixel.study.arrival.route import presses_of
 from subpixel.study.arrival.search import Moment, Search
 from subpixel.study.arrival.settling import Arrival, settled
-from subpixel.study.arrival.spoiling import Harm
+from subpixel.study.arrival.spoiling import Harm, Spot
 from subpixel.study.lab import Lab
 
 SEARCH_BUDGET = 400_000
 _SCREENS = 8
+_LAST_RESORTS = 4
 _STAGE = "Looking for the game"
 
 
@@ -35,19 +38,35 @@ def find_start(
     power_on, search = Lab(meter), Search(meter)
     judge = Judge(meter, budget)
     arrivals: dict[Scene, Arrival] = {}
+    in_play: list[Presses] = []
     for moment, lab in search.hopeful(budget):
+        if moment.steers:
+            in_play.append(presses_of(moment.route))
         if (scene := moment.look.scene) in arrivals or not (first := judge.hear(moment, lab)):
             continue
         arrivals[scene] = settled(power_on, meter, moment.route, first, budget)
         if arrivals[scene].spot.rank[0] >= Harm.CRAMPED:
             break
-    if not arrivals:
+    found = list(arrivals.values()) or _drawn(power_on, in_play)
+    if not found:
         raise _failure(power_on, search, meter.spent, judge.objections)
-    best = max(arrivals.values(), key=lambda arrival: arrival.spot.rank)
+    best = max(found, key=lambda arrival: arrival.spot.rank)
     spot = best.spot
     wrong = tuple(spoiler.sentence for spoiler in spot.spoilers()) if spot.worst else ()
     console.play(best.presses, video=True)
     return Start(best.presses, spot.upwards, spot.across, wrong, meter.spent)
+
+
+def _drawn(power_on: Lab, in_play: list[Presses]) -> list[Arrival]:
+    """The last resort, since a byte that cannot be written is weaker evidence of a player."""
+    found = []
+    for presses in in_play[:_LAST_RESORTS]:
+        lab = power_on.later(presses)
+        if (upwards := find_drawn_jump(lab)) and Spot(lab, upwards, None).obeys():
+            found.append(Arrival(presses, Spot(lab, upwards, find_walk(lab, upwards.position))))
+            if found[-1].spot.ideal:
+                break
+    return found
 
 
 def _failure(power_on: Lab, search: Search, spent: int, objections: list[str]) -> NotReachedError:

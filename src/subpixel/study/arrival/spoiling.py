@@ -170,6 +170,8 @@ class Spot:
         return None
 
     def _ceiling(self) -> Spoiler | None:
+        if self.upwards.position.is_drawn:
+            return None
         free, where = self._free_height(), "with nothing in the way"
         if free is None or free < self.height - _SWAY or self.height < _LOW_CEILING:
             free, where = max((free or 0, where), (self._height_nearby(), "a few steps away"))

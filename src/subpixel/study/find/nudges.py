@@ -77,9 +77,15 @@ class Nudger:
     def sprites_changed(self, writes: Mapping[int, int]) -> frozenset[int]:
         """The sprites that are elsewhere as soon as the game has drawn the change."""
         places, visible = self._sprites(writes)
-        usual_places, usually_visible = self._usual_sprites
+        usual_places, usually_visible = self.usual_sprites
         changed = (places != usual_places).any(axis=2) & (visible | usually_visible)
         return frozenset(np.flatnonzero(changed[: _DRAWING_DELAY + 1].any(axis=0)).tolist())
+
+    def sprites_moved_by(self, button: Button) -> frozenset[int]:
+        """The sprites that are soon elsewhere if this button is held as well."""
+        places, visible = Nudger(self.moment, self.buttons | button).usual_sprites
+        changed = (places != self.usual_sprites[0]).any(axis=2) & visible
+        return frozenset(np.flatnonzero(changed.any(axis=0)).tolist())
 
     def _lever(self, address: int, direction: int) -> Lever | None:
         value = self.value(address)
@@ -98,7 +104,7 @@ class Nudger:
     ) -> dict[int, frozenset[int]]:
         """Each shift that some sprites show in all frames but one, and the sprites."""
         places, visible = self._sprites(writes)
-        usual_places, usually_visible = self._usual_sprites
+        usual_places, usually_visible = self.usual_sprites
         shifts = (places - usual_places + SCREEN // 2) % SCREEN - SCREEN // 2
         straight = visible & usually_visible & (shifts[..., 1 - direction] == 0)
         along = np.where(straight, shifts[..., direction], 0)[_DRAWING_DELAY:]
@@ -112,7 +118,7 @@ class Nudger:
         }
 
     @cached_property
-    def _usual_sprites(self) -> tuple[Ints, NDArray[np.bool_]]:
+    def usual_sprites(self) -> tuple[Ints, NDArray[np.bool_]]:
         return self._sprites({})
 
     def _sprites(self, writes: Mapping[int, int]) -> tuple[Ints, NDArray[np.bool_]]:

@@ -7,6 +7,7 @@ from itertools import permutations, product
 import numpy as np
 from numpy.typing import NDArray
 
+from subpixel.study.find.drawn import drawn_heights
 from subpixel.console.console import Console, describe_jam
 from subpixel.errors import SubpixelError
 from subpixel.presses import Button, Presses
@@ -85,6 +86,12 @@ def find_jump(lab: Lab) -> Axis:
     raise NoJumpError(tried, jammed=jammed)
 
 
+def find_drawn_jump(lab: Lab) -> Axis | None:
+    """For a game in which `find_jump` finds none."""
+    axes = (axis for button in JUMP_BUTTONS for axis in drawn_heights(lab, button))
+    return next((axis for axis in axes if not _why_no_jump(lab, axis)), None)
+
+
 def find_walk(lab: Lab, y: Position, jump_button: Button | None = None) -> Axis | None:
     """The position across, with a direction that changes it."""
     # A player who is boxed in has room in the air.
@@ -93,7 +100,7 @@ def find_walk(lab: Lab, y: Position, jump_button: Button | None = None) -> Axis 
         still = start.record(Presses.hold(jump, _FRAMES_COMPARED), lab.memory)
         for button, back in permutations((Button.RIGHT, Button.LEFT)):
             nudger = Nudger(start.later(Presses.hold(button | jump, frames)), button | jump)
-            player = _sprites_lifted(nudger, y)
+            player = _players_sprites(nudger, y)
             found = [
                 (len(lever.sprites & player), axis)
                 for lever, axis in _axes(nudger, _changes(start, button | jump, still), ACROSS)
@@ -164,7 +171,7 @@ def _why_no_jump(lab: Lab, axis: Axis) -> str | None:
         return "rises and is then put back, without falling"
     if (leap := -np.diff(pixels[: above.stop], prepend=0).min()) > _FASTEST_RISE:
         return f"is put {leap} px higher in one frame, without rising"
-    if not Nudger(lab, Button.NONE).sprites_changed(_lifted(lab, y)):
+    if not y.is_drawn and not Nudger(lab, Button.NONE).sprites_changed(_lifted(lab, y)):
         return "is not on the screen before the press"
     return None
 
@@ -191,7 +198,9 @@ def _lifted(moment: Lab, y: Position) -> dict[int, int]:
     return {address: console.peek(address) for address in y.addresses}
 
 
-def _sprites_lifted(nudger: Nudger, y: Position) -> frozenset[int]:
+def _players_sprites(nudger: Nudger, y: Position) -> frozenset[int]:
+    if y.is_drawn:
+        return frozenset().union(*map(nudger.sprites_moved_by, JUMP_BUTTONS))
     return nudger.sprites_changed(_lifted(nudger.moment, y))
 
 

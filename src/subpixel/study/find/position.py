@@ -22,6 +22,8 @@ class Position:
     """Units to a pixel."""
     sign: int
     """1 if the number grows down or to the right on the screen, else -1."""
+    is_drawn: bool = False
+    """It is worked out anew for each picture, so it can be read and not written."""
 
     @property
     def modulus(self) -> int:

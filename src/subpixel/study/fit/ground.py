@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+import numpy as np
+
 from subpixel.study.evidence import Evidence, Trial
 from subpixel.study.fit.choice import frames_lost
 from subpixel.study.rule.language import (
@@ -165,7 +167,10 @@ def fit_ground(
 ) -> Ground:
     """Vary the landing, then the next take-off, for as long as that explains more frames."""
     lost = frames_lost(jump_rule(evidence, flight, ground), trials)
-    for variants in (*[_landings, _triggers, _recoveries] * 2, _landings_and_recoveries, _triggers):
+    stages = [*[_landings, _triggers, _recoveries] * 2, _landings_and_recoveries, _triggers]
+    if lost and _gap_above_the_ground(evidence) > 1:
+        stages += [_early_landings, _triggers, _recoveries]
+    for variants in stages:
         # Most variants fail where the best so far does, and are given up sooner if that is first.
         rule = jump_rule(evidence, flight, ground)
         trials = sorted(trials, key=lambda trial: -frames_lost(rule, [trial])) if lost else trials
@@ -188,6 +193,23 @@ def _landings(ground: Ground, evidence: Evidence) -> Iterator[Ground]:
     levels = [start, start + 1, 0, 1, units, -units, 1 - units, *settled]
     for late, rest, level in product((False, True), dict.fromkeys(rests), dict.fromkeys(levels)):
         yield replace(ground, level=level, rest=rest, late=late)
+
+
+def _early_landings(ground: Ground, evidence: Evidence) -> Iterator[Ground]:
+    """A game that feels for the ground below the player's feet draws them down on to it."""
+    level = -_gap_above_the_ground(evidence) * evidence.units
+    for rest in dict.fromkeys((ground.rest, Place(evidence.start), Place(0, keep_fraction=True))):
+        yield replace(ground, level=level, rest=rest, late=False)
+
+
+def _gap_above_the_ground(evidence: Evidence) -> int:
+    """The whole pixels, just above the ground, on which no fall was ever seen."""
+    lowest = []
+    for trial in evidence.natural:
+        pixels = trial.positions // evidence.units
+        falling = pixels[1:][(np.diff(pixels) > 0) & (pixels[1:] < 0)]
+        lowest += [int(falling.max())] if falling.size else []
+    return -1 - max(lowest, default=-1)
 
 
 def _triggers(ground: Ground, _evidence: Evidence) -> Iterator[Ground]:

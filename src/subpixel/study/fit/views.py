@@ -93,11 +93,15 @@ def views(
     if period == 1:
         yield plain
     memory = np.concatenate([trial.memory[span] for trial, span in spans])
-    if any(map(np.any, moves)) and (view := _from_memory(evidence, np.concatenate(moves), memory)):
-        yield view
+    every_move = np.concatenate(moves)
+    kept = _from_memory(evidence, every_move, memory) if every_move.any() else None
+    # A timer beside a whole speed can pass for its fraction, but it never counts up to a half.
+    if kept and (period == 1 or any((kept.speeds(t)[s] & kept.grain // 2).any() for t, s in spans)):
+        yield kept
+        kept = None
     if period > 1:
         yield from (replace(plain, period=period, beat=beat) for beat in beats)
-        yield plain
+        yield from filter(None, (kept, plain))
 
 
 def lags(evidence: Evidence) -> list[int]:

@@ -152,7 +152,7 @@ class Places:
                 where = f"{f'${byte.file_offset:05X}':>7}  {byte.bank:>4}    ${byte.address:04X}"
                 yield f"{title}  {where}  {byte.holder}"
                 title = " " * len(title)
-            notes = ("Not found.",) * (place.sought and not place.found) + place.notes
+            notes = place.notes if place.found else ("Not found.", *place.notes)
             if notes:
                 yield wrapped(" ".join(notes), f"{title}   ", " " * (len(title) + 3))
         yield wrapped(self.verdict)

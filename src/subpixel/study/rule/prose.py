@@ -126,6 +126,8 @@ class Voice:
         match action:
             case Move(1):
                 return "move by the speed"
+            case Move(self.rule.units):
+                return "move by the speed, rounded down to whole pixels"
             case Move(grain):
                 return f"move by the speed, rounded down to 1/{self.rule.units // grain} px"
             case Follow(moves):

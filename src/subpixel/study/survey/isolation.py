@@ -13,6 +13,7 @@ from typing import IO
 from subpixel.study.survey.entry import Entry, Outcome
 from subpixel.study.survey.judging import Task
 
+_OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)  # A new session, on Windows.
 _WORKER = ("-m", "subpixel.study.survey.worker")
 
 
@@ -64,6 +65,7 @@ class Workers:
                 stderr=subprocess.PIPE,
                 env=os.environ | {"PYTHONPATH": imports, "OMP_NUM_THREADS": "1"},
                 start_new_session=True,  # Here a Ctrl-C would look like a crash.
+                creationflags=_OWN_GROUP,
             )
             self._running.add(process)
         with process:

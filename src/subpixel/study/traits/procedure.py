@@ -58,6 +58,8 @@ def study_traits(subject: Subject, *, progress: Progress | None = None) -> tuple
     rig = Rig.of(subject)
     report = _Report(rig.skips, progress)
     with report.testing(*NAMES):
+        if rig.y.is_drawn:
+            raise UntestableError("The jump is only drawn, so no experiment can move the player.")
         leaps, walk, air_jumps = Leaps.measure(rig), None, AirJumps()
         with report.testing(*_ON_THE_TREADMILL):
             walk = walk_on_a_treadmill(subject, leaps)
