@@ -135,6 +135,15 @@ def test_a_file_that_no_study_wrote_is_never_overwritten(cli, game, name, text):
     assert contents("out") == {name: text.encode()}
 
 
+def test_force_replaces_an_edited_file(cli, own_study, monkeypatch):
+    shutil.copytree(own_study[1], "out")
+    Path("out/rebuilt.s").write_text("; mine")
+    monkeypatch.setattr(study_folder, "study", lambda *_, **__: own_study[0])
+    assert "--force" in cli("study", "-o", "out").err
+    assert cli("study", "-o", "out", "--force").status == 0
+    assert contents("out") == contents(own_study[1])
+
+
 def test_the_game_is_never_overwritten(cli, own_study):
     shutil.copytree(own_study[1], "out")
     outcome = cli("study", "out/rebuilt.nes", "-o", "out")

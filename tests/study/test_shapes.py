@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from platformers.shapes import shaped_game
 
-from subpixel.study.arrival import find_start
-from subpixel.study.summary import as_text
 from subpixel import Button, Console, Presses
 from subpixel.study import study
+from subpixel.study.arrival import find_start
 from subpixel.study.find.player import find_jump, find_walk
 from subpixel.study.lab import Lab
 from subpixel.study.rom_data import RomData
 from subpixel.study.rule.language import AddCount, Quantity
+from subpixel.study.summary import as_text
 
 BOOT, SEED = Presses.hold(0, 30), 1
 
@@ -42,7 +42,9 @@ def test_a_shape_is_exact_on_200_scripts_and_is_told_from_the_others(shape):
 
 def test_a_fall_that_ends_above_the_ground_is_drawn_down_to_it():
     found = study(shaped_game("drawn down to the ground", SEED), BOOT)
-    depths = [c.value for s in found.rule.steps() for c in s.when if c.quantity is Quantity.POSITION]
+    depths = [
+        c.value for s in found.rule.steps() for c in s.when if c.quantity is Quantity.POSITION
+    ]
     assert found.exact and depths == [-4 * found.rule.units]
 
 

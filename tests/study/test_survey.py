@@ -249,6 +249,10 @@ def test_edits_are_never_overwritten(tmp_path, judged):
     with pytest.raises(InputError, match=r"survey\.csv: would be overwritten"):
         report_survey(library, folder)
     assert not judged
+    assert set(outcomes(report_survey(library, folder, region="ntsc", force=True)).values()) == {
+        Outcome.NO_JUMP
+    }
+    assert edited.read_text() == "{}" and set(rows(folder)) == {"a.nes", "b.nes"}
 
 
 def test_a_name_stays_text_in_a_spreadsheet(tmp_path, judged):

@@ -43,6 +43,9 @@ def study(
     no_game: Annotated[
         bool, typer.Option("--no-game", help="Leave the game and its pictures out of the report.")
     ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace files that have been edited.")
+    ] = False,
     json: Annotated[bool, typer.Option("--json", help="Print JSON instead of the text.")] = False,
 ) -> None:
     """Recover a game's jump and walk, rebuild them as a cartridge, and compare the two.
@@ -70,6 +73,7 @@ def study(
                 region=region,
                 embed_game=not no_game,
                 settings=settings or (),
+                force=force,
                 progress=progress,
             )
     except NoJumpError as error:

@@ -26,6 +26,9 @@ def survey(
         float, typer.Option(metavar="SECONDS", help="Give up on a game after this long.")
     ] = 900,
     region: RegionOption = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace files that have been edited.")
+    ] = False,
     json: Annotated[bool, typer.Option("--json", help="Print JSON instead of the text.")] = False,
 ) -> None:
     """Study every game in a folder, and lay their jumps over each other.
@@ -44,7 +47,7 @@ def survey(
     try:
         with progress_bar() as progress:
             found = report_survey(
-                library, output, jobs=jobs, region=region, timeout=timeout, progress=progress
+                library, output, jobs=jobs, region=region, timeout=timeout, force=force, progress=progress
             )
     except KeyboardInterrupt:
         typer.echo("Stopped. Finished games are kept, and the same command goes on.", err=True)

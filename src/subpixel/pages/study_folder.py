@@ -22,6 +22,7 @@ SCREENS, PATCH = "not-reached.png", "change.ips"
 _BOOT = "boot.txt"
 _FILES = ("rebuilt.s", "rebuilt.nes", "index.html", FILE_NAME, *EXPORT_NAMES)
 _KIND = "a study"
+_KEEP_EDITS = "Choose another folder with -o to keep it, or add --force to lose it."
 
 
 def report_study(
@@ -32,14 +33,15 @@ def report_study(
     region: Region | str | None = None,
     embed_game: bool = True,
     settings: Iterable[str] | Mapping[str, int | str] = (),
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Study:
     """Study a game, or with None our own jump cartridge, and write the results into the folder.
 
     The report holds a copy of the game, and pictures of it, unless `embed_game` is false.
     `settings` are new values for constants, for which a patch is written too.
-    An earlier study there is replaced, unless one of its files has been changed since. If the game
-    is not reached, a picture of the screens that were is all that is written.
+    An earlier study there is replaced, but a file that has been changed since only with `force`.
+    If the game is not reached, a picture of the screens that were is all that is written.
     """
     folder, wanted = Path(folder), parse_settings(settings)
     check_possible(wanted)
@@ -50,7 +52,8 @@ def report_study(
     names = [*_FILES, *[_BOOT] * (not keeps_boot), *[PATCH] * bool(wanted)]
     check_folder(folder, _KIND)
     check_outputs([folder / name for name in (*names, SCREENS)], inputs=inputs)
-    check_replaceable(folder, names)
+    if not force:
+        check_replaceable(folder, names, mend=_KEEP_EDITS)
 
     try:
         found = study(_our_own() if game is None else game, boot, region=region, progress=progress)
@@ -72,7 +75,7 @@ def report_study(
     }
     if not keeps_boot:
         contents[_BOOT] = found.boot.to_text().encode()
-    write_folder(folder, _KIND, contents, inputs=inputs)
+    write_folder(folder, _KIND, contents, inputs=inputs, force=force)
     return found
 
 

@@ -168,7 +168,12 @@ def _seen_going_right(rule: Rule, track: Track) -> Rule:
 def _variable(lab: Lab, axis: Axis) -> Variable:
     position = axis.position
     return Variable(
-        position.addresses, position.units, position.sign < 0, copies(lab, axis), position.radices, position.is_drawn
+        position.addresses,
+        position.units,
+        position.sign < 0,
+        copies(lab, axis),
+        position.radices,
+        position.is_drawn,
     )
 
 

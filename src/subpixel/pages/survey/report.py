@@ -15,6 +15,7 @@ from subpixel.study.wording import printable
 
 _FILES = ("survey.csv", "index.html")
 _KIND = "a survey"
+_KEEP_EDITS = "Choose another folder with -o to keep it, or add --force to lose it."
 
 
 def report_survey(
@@ -24,20 +25,24 @@ def report_survey(
     jobs: int | None = None,
     region: Region | str | None = None,
     timeout: float = TIMEOUT,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Survey:
     """Write survey.csv, index.html, and under `games` each game's study.json and boot.txt.
 
     A game is kept as soon as it is done, and not studied again unless it or its boot changes.
+    A file that has been edited is replaced only with `force`.
     """
     folder = Path(folder)
     check_folder(folder, _KIND)
-    check_replaceable(folder, _FILES)
-    shelf = Shelf(folder)
+    if not force:
+        check_replaceable(folder, _FILES, mend=_KEEP_EDITS)
+    shelf = Shelf(folder, force=force)
     found = survey(
         library, jobs=jobs, region=region, timeout=timeout, progress=progress, store=shelf
     )
     page = survey_page(found, printable(Path(library).resolve().name), shelf.links)
     texts = zip(_FILES, (survey_csv(found), page), strict=True)
-    write_folder(folder, _KIND, {name: text.encode() for name, text in texts}, inputs=[])
+    files = {name: text.encode() for name, text in texts}
+    write_folder(folder, _KIND, files, inputs=[], force=force)
     return found

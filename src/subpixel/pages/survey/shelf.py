@@ -36,9 +36,9 @@ _RECORDS = TypeAdapter(_Record)
 
 
 class Shelf:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, force: bool = False) -> None:
         check_folder(folder / _GAMES, _KIND)
-        self._games = folder / _GAMES
+        self._games, self._force = folder / _GAMES, force
         self.links: dict[str, str] = {}
         """From a game's name to its folder, as a URL from the page."""
 
@@ -57,9 +57,8 @@ class Shelf:
         record = _Record(key, replace(entry, files=dict.fromkeys(entry.files, "")))
         files = {name: text.encode() for name, text in entry.files.items()}
         # The record moves in last, so that a run which is cut short leaves none for lost files.
-        write_folder(
-            self._folder(game), _KIND, files | {_RECORD: _RECORDS.dump_json(record)}, inputs=[]
-        )
+        files[_RECORD] = _RECORDS.dump_json(record)
+        write_folder(self._folder(game), _KIND, files, inputs=[], force=self._force)
 
     def _folder(self, game: Game) -> Path:
         self.links[game.name] = quote(os.fsencode(f"{_GAMES}/{game.place.as_posix()}"))

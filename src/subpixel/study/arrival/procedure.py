@@ -1,10 +1,9 @@
 """From power-on to a start: search the menus, judge what seems to jump, and settle on a spot."""
 
-from subpixel.presses import Presses
-from subpixel.study.find.player import find_drawn_jump, find_walk
 from subpixel.console import Console
 from subpixel.console.console import describe_jam
 from subpixel.console.playback import Progress
+from subpixel.presses import Presses
 from subpixel.study.arrival.judge import Judge
 from subpixel.study.arrival.looks import Scene
 from subpixel.study.arrival.meter import Meter
@@ -13,6 +12,7 @@ from subpixel.study.arrival.route import presses_of
 from subpixel.study.arrival.search import Moment, Search
 from subpixel.study.arrival.settling import Arrival, settled
 from subpixel.study.arrival.spoiling import Harm, Spot
+from subpixel.study.find.player import find_drawn_jump, find_walk
 from subpixel.study.lab import Lab
 
 SEARCH_BUDGET = 400_000

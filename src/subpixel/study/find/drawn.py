@@ -56,13 +56,13 @@ def _film(lab: Lab, button: Button) -> Ints:
 def _is_followed(film: Ints, pixels: Ints, above: range) -> bool:
     """By place and not by slot. A thing that is thrown up leaves the standing sprite behind."""
 
-    def is_at(frames: Ints, x: int, ys: Ints | int) -> NDArray[np.bool_]:
-        there = (np.abs(frames[..., 0] - x) <= _SWAY) & (frames[..., 1].T == ys).T
+    def is_at(frames: Ints, x: int, ys: Ints) -> NDArray[np.bool_]:
+        there = (np.abs(frames[..., 0] - x) <= _SWAY) & (frames[..., 1] == ys[:, None])
         return np.asarray(there.any(axis=1))
 
     standing = film[0][film[0][:, 1] < FIRST_HIDDEN_LINE].tolist()
     for (x, y), delay in product(standing, _DELAYS):
-        frames = film[1 + delay :][above]
-        if is_at(frames, x, y + pixels[above]).all() and is_at(frames, x, y).mean() < 0.5:
+        frames, rest = film[1 + delay :][above], np.full(len(above), y)
+        if is_at(frames, x, rest + pixels[above]).all() and is_at(frames, x, rest).mean() < 0.5:
             return True
     return False

@@ -7,12 +7,12 @@ from itertools import permutations, product
 import numpy as np
 from numpy.typing import NDArray
 
-from subpixel.study.find.drawn import drawn_heights
 from subpixel.console.console import Console, describe_jam
 from subpixel.errors import SubpixelError
 from subpixel.presses import Button, Presses
 from subpixel.study.evidence import flight
 from subpixel.study.find.digits import whole_position, widened
+from subpixel.study.find.drawn import drawn_heights
 from subpixel.study.find.nudges import ACROSS, DOWNWARDS, Lever, Nudger
 from subpixel.study.find.position import Position
 from subpixel.study.lab import Axis, Lab

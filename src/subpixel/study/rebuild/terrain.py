@@ -26,6 +26,7 @@ _PATIENCE = 900  # frames
 _FAR = 1 << 14  # px: no fall comes near a floor that is this far down
 _A_FALL = 16  # px
 _FAST_FALL = 3  # px a frame
+_CAPS_TRIED = 8
 _TIMERS = (Quantity.FRAMES, Quantity.FRAMES_DOWN, Quantity.FRAMES_UP)
 
 
@@ -119,7 +120,7 @@ def without_overflow(rule: Rule) -> Rule:
         return rule
     standing = standing_modes(rule)
     speeds = [each.state.speed for each in _flight(rule, held=False)]
-    for cap in sorted({speed for speed in speeds if speed > 0}, reverse=True):
+    for cap in sorted({speed for speed in speeds if speed > 0}, reverse=True)[:_CAPS_TRIED]:
         limit = Step((AtMost(cap),))
         modes = (
             mode if mode.name in standing else replace(mode, steps=(limit, *mode.steps))
