@@ -47,7 +47,13 @@ def survey(
     try:
         with progress_bar() as progress:
             found = report_survey(
-                library, output, jobs=jobs, region=region, timeout=timeout, force=force, progress=progress
+                library,
+                output,
+                jobs=jobs,
+                region=region,
+                timeout=timeout,
+                force=force,
+                progress=progress,
             )
     except KeyboardInterrupt:
         typer.echo("Stopped. Finished games are kept, and the same command goes on.", err=True)
