@@ -66,8 +66,8 @@ def main() -> None:
             f"{more / less:.1f} times" for less, more in zip(usual, large, strict=True)
         )
         print(f"| {size:,} {what} | {both} | {ratios} |")
-    seconds, peak = cost(partial(assemble_file, GAME))
-    print(f"\nThe whole game: {seconds:.2f} s, {peak:.1f} MB")
+    seconds, _ = cost(partial(assemble_file, GAME))
+    print(f"\nThe whole game: {seconds:.2f} s")
 
 
 if __name__ == "__main__":
