@@ -46,11 +46,8 @@ class Reacher:
         self._strides = [
             int((frame + 1) * feel.speed) - int(frame * feel.speed) for frame in range(frames)
         ]
-        self._solid, self._holding = [0] * level.height, [0] * level.height
-        for cell, _ in level.cells(lambda kind: kind.footing is not Footing.OPEN):
-            self._holding[cell.row] |= _touching(cell.column)
-            if level.is_solid(cell):
-                self._solid[cell.row] |= _touching(cell.column)
+        self._solid = _touching_rows(level, Footing.SOLID)
+        self._holding = _touching_rows(level, Footing.SOLID, Footing.LEDGE)
         self._standing = frozenset(level.standing_cells())
 
     def reach(self, cell: tuple[int, int]) -> Reach:
@@ -89,13 +86,16 @@ class _Air:
     """A stretch of a level. Bit x of a number is the player with his left edge at x."""
 
     def __init__(
-        self, solid: list[int], holding: list[int], columns: range, strides: list[int]
+        self, solid: list[bytes], holding: list[bytes], columns: range, strides: list[int]
     ) -> None:
-        """`solid` and `holding` have a number for each whole row. `strides` are pixels by frame."""
+        """`solid` and `holding` have the bits of each whole row. `strides` are pixels by frame."""
         self._columns, self._rows, self._strides = columns, len(solid), strides
         self._inside = (1 << (len(columns) - 1) * SIDE + 1) - 1
+        part = slice(columns.start * SIDE // 8, columns.stop * SIDE // 8)
         self._solid, self._holding = (
-            defaultdict(int, enumerate(row >> columns.start * SIDE & self._inside for row in rows))
+            defaultdict(
+                int, enumerate(int.from_bytes(row[part], "little") & self._inside for row in rows)
+            )
             for rows in (solid, holding)
         )
         self.passed: dict[int, int] = defaultdict(int)
@@ -144,6 +144,14 @@ class _Air:
             self.knocks[(row + 1) * SIDE - _MARGIN] |= places & self._solid[row]
             places &= ~self._solid[row]
         return places
+
+
+def _touching_rows(level: Level, *footings: Footing) -> list[bytes]:
+    """For each row, where he touches such a cell. As bytes, a stretch is cut out at no cost."""
+    rows = [0] * level.height
+    for cell, _ in level.cells(lambda kind: kind.footing in footings):
+        rows[cell.row] |= _touching(cell.column)
+    return [row.to_bytes(level.width * SIDE // 8, "little") for row in rows]
 
 
 def _touching(column: int) -> int:
