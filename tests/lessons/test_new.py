@@ -10,6 +10,8 @@ from subpixel.asm import assemble_file
 from subpixel.desk.shelf import Shelf
 from subpixel.lessons import build, find_lessons, new_project
 
+STUDY = Path(__file__).parents[1] / "frozen/study"  # Of our jump cartridge.
+
 
 def tree(root):
     files = (path for path in Path(root).rglob("*") if path.is_file())
@@ -33,8 +35,8 @@ def pixels_risen(assembly):
 
 
 @pytest.fixture
-def rough_study(own_study, tmp_path):
-    record = own_study[0].to_json() | {"exact": False, "walk": None}
+def rough_study(tmp_path):
+    record = json.loads((STUDY / "study.json").read_text("utf-8")) | {"exact": False, "walk": None}
     (tmp_path / "rough.json").write_text(json.dumps(record))
     return "rough.json"
 
@@ -56,8 +58,8 @@ def test_the_copy_is_the_lessons_game_and_is_never_written_over(cli, tmp_path):
     assert tree(tmp_path) == before
 
 
-def test_a_feel_can_be_changed_without_losing_work(cli, own_study, rough_study):
-    outcome = cli("new", "mine", "--feel", own_study[1])
+def test_a_feel_can_be_changed_without_losing_work(cli, rough_study):
+    outcome = cli("new", "mine", "--feel", STUDY)
     assert outcome.status == 0 and "The study" not in outcome.out
     assert not Path("mine/parts/walk.s").exists()
     assert pixels_risen(built_alone("mine")) == 71  # The lessons' own rises 66 from a stand.
@@ -73,10 +75,10 @@ def test_a_feel_can_be_changed_without_losing_work(cli, own_study, rough_study):
 
     for edited in (feel.read_text().replace("= 30 ", "= 20 "), feel.read_text() + "; Mine.\n"):
         feel.write_text(edited)
-        outcome = cli("new", "mine", "--feel", own_study[1])
+        outcome = cli("new", "mine", "--feel", STUDY)
         assert outcome.status == 2 and "has been edited" in outcome.err
         assert feel.read_text() == edited
-    assert cli("new", "mine", "--feel", own_study[1], "--force").status == 0
+    assert cli("new", "mine", "--feel", STUDY, "--force").status == 0
     assert feel.read_bytes() == before["game/feel.s"].replace(b"\r\n", b"\n")
 
 

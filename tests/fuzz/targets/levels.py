@@ -47,7 +47,8 @@ def frozen(*names):
 
 
 def use_level(level):
-    assert parse_level(level_text(level)) == level
+    again = parse_level(text := level_text(level))
+    assert again == level and level_text(again) == text
     if level.width * level.height <= MOST_CELLS_DRAWN:
         for variant in (None, *level.variants):
             draw(choose(level, variant))
