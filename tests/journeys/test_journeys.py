@@ -6,11 +6,9 @@ from journeys.newcomer import Newcomer
 from peers import Cynes
 from playwright.sync_api import expect
 
-from subpixel import Button, Cartridge, Presses
-from subpixel.asm import assemble_file
+from subpixel import Button, Cartridge
 from subpixel.lessons import build, find_lessons
 
-STANDING = Presses.hold(Button.NONE, 60)
 LEDGE = """
 x, y = 0, 100
 right_is_down, left_is_down, button_is_down = True, False, False
@@ -22,11 +20,10 @@ print(x, y)
 """
 
 
-def heights(path, y, buttons, *, held=70, boot=STANDING):
+def heights(path, y, buttons, *, held=70):
     """Pixels above the standing position in each of 120 frames, from the byte at `y`."""
     console = Cynes(Cartridge.open(path))
-    for pad in boot.pad1:
-        console.step(pad)
+    console.step(frames=60)
     standing, found = console.peek(y), []
     for frame in range(120):
         console.step(buttons if frame < held else Button.NONE)
@@ -93,22 +90,20 @@ def test_a_learner_plays_a_lesson_changes_it_and_exports_the_cartridge(browser, 
 
 
 def test_a_game_maker_takes_a_jump_into_python_and_javascript(tmp_path):
-    maker = Newcomer("first-study.md", tmp_path)
+    maker, y = Newcomer("first-study.md", tmp_path), y_of_the_lesson()
     maker.follow()
 
-    y = assemble_file(maker.home / "pip/game.s").symbols["y_position"] + 1
-    boot = Presses.open(maker.home / "out/game/boot.txt")
     printed = maker.run("python play.py").splitlines()
     for held, line in zip((1, 10, 70), printed, strict=True):
-        game = heights(maker.home / "game.nes", y, Button.A, held=held, boot=boot)
+        game = heights(maker.home / "game.nes", y, Button.A, held=held)
         assert line == f"held {held}: {max(game)} px, starting {' '.join(map(str, game[:6]))}"
     assert maker.run("python -c 'from play import heights; print(heights)'").endswith(f"{game}\n")
 
     # The page sends the maker on to this loop. He holds Right, and walks off a ledge.
     [loop] = (block for block in blocks("exports.md", "python") if "def update" in block)
     (maker.home / "out/game/export/level.py").write_text(LEDGE.format(loop=loop))
-    x, y = map(int, maker.run("python out/game/export/level.py").split())
-    assert x > 100 and y == 180
+    across, down = map(int, maker.run("python out/game/export/level.py").split())
+    assert across > 100 and down == 180
 
 
 def test_a_rom_hacker_names_things_changes_the_jump_and_makes_a_patch(tmp_path):
