@@ -7,9 +7,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from urllib.parse import quote
 
-import uvicorn
-
-from subpixel.desk.routes import make_app
 from subpixel.desk.shelf import Shelf
 from subpixel.errors import InputError
 from subpixel.files import StrPath
@@ -38,6 +35,11 @@ def serve(
     shelf = Shelf(folder)
     with _listen(port) as listener:
         page = "" if file is None else f"desk/{quote(shelf.open(file, root=root))}"
+        # These take half of the start, which a refusal need not wait for.
+        import uvicorn
+
+        from subpixel.desk.routes import make_app
+
         port = listener.getsockname()[1]
         url = f"http://{_LOOPBACK}:{port}/{page}"
         config = uvicorn.Config(

@@ -121,7 +121,8 @@ class Shelf:
         """A source may have any suffix but a game's."""
         path = Path(file).resolve()
         if path.suffix.lower() not in _SOURCES:
-            data, name = read_game(file, limit=limits.DOCUMENT_BYTES)
+            limit = limits.GAME_BYTES if is_game(path) else limits.DOCUMENT_BYTES
+            data, name = read_game(file, limit=limit)
             if is_game(path) or name != str(file) or data.startswith(MAGIC):
                 return self.add_file(name, data)
             refuse_lookalike(data[:REACH], name)
