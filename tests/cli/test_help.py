@@ -29,8 +29,7 @@ def parse(example):
     while hasattr(command, "commands"):
         name += f" {words[0]}"
         command = command.commands[words.pop(0)]
-    if words != ["--help"]:
-        command.make_context(name, words)
+    command.make_context(name, words)
     return name
 
 
@@ -41,6 +40,14 @@ def test_help_has_examples_that_fit_the_options(cli, command):
     examples = outcome.out.split("Example:\n")[1].split("\n\n")[0].replace("\\\n", "")
     named = [parse(example) for example in examples.splitlines()]
     assert any(f"{name} ".startswith(f"{command} ") for name in named)
+
+
+def test_help_shows_arguments_as_they_are_typed_and_summaries_whole(cli):
+    assert cli("study", "-h").out.startswith("Usage: subpixel study [OPTIONS] [GAME.nes]\n")
+    assert cli("asm", "-h").out.startswith("Usage: subpixel asm [OPTIONS] SOURCE.s\n")
+    lessons = cli("lessons", "build", "-h").out
+    assert "[OPTIONS] [LESSON]...\n" in lessons and "\n  [LESSON]...  A name" in lessons
+    assert "..." not in cli("-h").out.split("Commands:")[1]
 
 
 @pytest.mark.parametrize(

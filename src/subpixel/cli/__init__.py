@@ -13,6 +13,7 @@ from subpixel.cli.asm import asm
 from subpixel.cli.autopsy import autopsy
 from subpixel.cli.compare import compare
 from subpixel.cli.desk import desk
+from subpixel.cli.helping import write_help_plainly
 from subpixel.cli.lessons import lessons
 from subpixel.cli.level import level
 from subpixel.cli.new import new
@@ -50,11 +51,13 @@ def _commands(
     """A workbench for the feel of NES platform games.
 
     Exit status: 0 done, 1 the answer is no, 2 bad input or usage, 130 stopped with Ctrl-C.
+    Each command has its own --help. These three need no file of yours.
 
     \b
     Example:
-      subpixel study -o out/jump
-      subpixel study --help
+      subpixel study -o out/jump   # take our own jump apart, and rebuild it
+      subpixel desk jump           # change it in the browser
+      subpixel new my-game         # start a game of your own
     """
 
 
@@ -70,6 +73,7 @@ app.add_typer(lessons, name="lessons")
 app.add_typer(routine, name="routine")
 app.add_typer(level, name="level")
 app.add_typer(patch, name="patch")
+write_help_plainly(app)
 
 
 def main() -> None:
