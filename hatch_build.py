@@ -1,10 +1,10 @@
 """Builds the console's core, for this machine and for WebAssembly, and the scripts of the pages.
 
-The compiler and Node.js come from wheels. Hatchling runs this for every wheel and editable install.
-By hand:
+The compiler and Node.js come from wheels. Hatchling runs this for every wheel, source archive and
+editable install. By hand:
 
     python hatch_build.py           # build again, in src/
-    python hatch_build.py --check   # compile with warnings as errors, and lint the JavaScript
+    python hatch_build.py --check   # compile for every system, and lint the JavaScript
 """
 
 import argparse
@@ -19,6 +19,7 @@ import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,6 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 ROOT = Path(__file__).resolve().parent
 CORE = ROOT / "src/subpixel/console/core"
-LIBRARY = CORE / {"win32": "libnes.dll", "darwin": "libnes.dylib"}.get(sys.platform, "libnes.so")
 WASM_CORE = CORE / "nes.wasm"
 PLAYER = ROOT / "src/subpixel/pages/player"
 BUNDLE = PLAYER / "built/player.js"
@@ -48,6 +48,7 @@ PAGE_BUNDLES = {
 }
 GRAPHVIZ = LISTING_PAGE / "built/graphviz.js.deflate"
 LICENCES = DESK / "built/licences.txt"
+PORTABLE = (WASM_CORE, BUNDLE, *PAGE_BUNDLES, GRAPHVIZ, LICENCES)  # The same for every system.
 NODE_MODULES = ROOT / "node_modules"
 
 COMMON = ["-std=c11", "-O2", "-ffreestanding", "-fno-stack-protector"]
@@ -78,15 +79,61 @@ ESBUILD += ["--loader:.deflate=base64"]
 PLAYER_LOADERS = ["--loader:.css=text", "--loader:.html=text"]
 
 
-def native() -> list[str]:
-    """Flags for this kind of machine. Left alone, zig would build for this very processor."""
-    machine = platform.machine().lower()
-    architecture = {"amd64": "x86_64", "arm64": "aarch64"}.get(machine, machine)
-    # NumPy's wheels ask for x86-64-v2 as well.
-    flags = ["-shared", f"-mcpu={'x86_64_v2' if architecture == 'x86_64' else 'baseline'}"]
-    if sys.platform == "linux":  # Linked to no C library, it loads beside any.
-        flags += ["-target", f"{architecture}-linux-none", "-nostdlib", "-fPIC"]
-    return flags
+@dataclass(frozen=True)
+class Target:
+    """A kind of machine, in zig's words. Left alone, zig would build for this very computer."""
+
+    system: str
+    architecture: str
+
+    @classmethod
+    def of_this_python(cls) -> "Target":
+        # On Windows on Arm, platform.machine() says ARM64 to an x86 Python too.
+        windows = sys.platform == "win32"
+        machine = sysconfig.get_platform().split("-")[-1] if windows else platform.machine()
+        aliases = {"amd64": "x86_64", "arm64": "aarch64", "win32": "x86", "i686": "x86"}
+        system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
+        return cls(system, aliases.get(machine, machine))
+
+    @property
+    def library(self) -> Path:
+        suffix = {"windows": "dll", "macos": "dylib"}.get(self.system, "so")
+        return CORE / f"libnes.{suffix}"
+
+    @property
+    def flags(self) -> list[str]:
+        # NumPy's wheels ask for x86-64-v2 as well.
+        cpu = "x86_64_v2" if self.architecture == "x86_64" else "baseline"
+        target = f"--target={self.architecture}"
+        # No C library is built, which would take a minute. The compiler calls memset and memcpy:
+        # those come from the process that loads the core, or on Windows from zig's own runtime.
+        system = {
+            "linux": [f"{target}-linux-none", "-nostdlib", "-fPIC"],
+            "macos": [f"{target}-macos.11.0", "-nostdlib", "-Wl,-install_name,libnes.dylib"],
+            "windows": [
+                f"{target}-windows-gnu",
+                "-nostdlib",
+                "-rtlib=compiler-rt",
+                "-Wl,--no-entry",
+            ],
+        }
+        return ["-shared", f"-mcpu={cpu}", "-g0", *system.get(self.system, [])]
+
+    @property
+    def wheel_tag(self) -> str:
+        """The library knows nothing of Python, so one wheel serves every version."""
+        here = re.sub(r"[-.]", "_", sysconfig.get_platform())
+        return f"py3-none-{PLATFORM_TAGS.get(self, here)}"
+
+
+PLATFORM_TAGS = {
+    Target("linux", "x86_64"): "manylinux_2_17_x86_64.musllinux_1_2_x86_64",
+    Target("linux", "aarch64"): "manylinux_2_17_aarch64.musllinux_1_2_aarch64",
+    Target("macos", "x86_64"): "macosx_11_0_x86_64",
+    Target("macos", "aarch64"): "macosx_11_0_arm64",
+    Target("windows", "x86_64"): "win_amd64",
+}
+NATIVE = Target.of_this_python()
 
 
 def compile_core(source: str, output: Path, flags: list[str]) -> None:
@@ -120,6 +167,12 @@ def bundle(source: Path, output: Path, *flags: str) -> None:
         run_tool("esbuild/bin/esbuild", str(source), *ESBUILD, *flags, f"--outfile={draft}")
 
 
+def deflate(source: Path, output: Path) -> None:
+    output.parent.mkdir(exist_ok=True)
+    with replacing(output) as draft:
+        draft.write_bytes(zlib.compress(source.read_bytes(), 9))
+
+
 def build() -> None:
     with ThreadPoolExecutor() as pool:
         for job in [pool.submit(build_library), pool.submit(build_pages)]:
@@ -127,29 +180,25 @@ def build() -> None:
 
 
 def build_library() -> None:
-    with replacing(LIBRARY) as draft:
-        compile_core("nes.c", draft, [*native(), "-g0"])
+    with replacing(NATIVE.library) as draft:
+        compile_core("nes.c", draft, NATIVE.flags)
 
 
 def build_pages() -> None:
     with replacing(WASM_CORE) as draft:
         compile_core("wasm.c", draft, [*WASM, "-g0", "-s"])
-    BUNDLE.parent.mkdir(exist_ok=True)
-    BUNDLE.with_name("nes.wasm.deflate").write_bytes(zlib.compress(WASM_CORE.read_bytes(), 9))
+    deflate(WASM_CORE, BUNDLE.with_name("nes.wasm.deflate"))
     bundle(PLAYER / "web/main.js", BUNDLE, *PLAYER_LOADERS)
     for output, source in PAGE_BUNDLES.items():
         bundle(source, output)
-    GRAPHVIZ.write_bytes(
-        zlib.compress((NODE_MODULES / "@viz-js/viz/dist/viz-global.js").read_bytes(), 9)
-    )
+    deflate(NODE_MODULES / "@viz-js/viz/dist/viz-global.js", GRAPHVIZ)
     LICENCES.write_text("\n\n".join(bundled_licences()), "utf-8")
 
 
 def bundled_licences() -> Iterator[str]:
     """The desk's script holds CodeMirror, whose licences must go with it."""
-    for folder, package in json.loads((ROOT / "package-lock.json").read_bytes())[
-        "packages"
-    ].items():
+    packages = json.loads((ROOT / "package-lock.json").read_bytes())["packages"]
+    for folder, package in packages.items():
         # Graphviz's script opens with its own notice.
         if folder and not package.get("dev") and not re.search("esbuild|viz-js", folder):
             text = next((ROOT / folder).glob("LICENSE*")).read_text("utf-8")
@@ -158,21 +207,46 @@ def bundled_licences() -> Iterator[str]:
 
 def check() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        compile_core("nes.c", Path(folder) / LIBRARY.name, [*native(), *STRICT, *UNOPTIMIZED])
+        for target in PLATFORM_TAGS:
+            library = Path(folder) / target.library.name
+            compile_core("nes.c", library, [*target.flags, *STRICT, *UNOPTIMIZED])
+            check_exports(library, target)
         compile_core("wasm.c", Path(folder) / WASM_CORE.name, [*WASM, *STRICT, *UNOPTIMIZED])
     run_tool("@biomejs/biome/bin/biome", "ci", "--error-on-warnings", for_lint=True)
     run_tool("typescript/bin/tsc", for_lint=True)
 
 
+def check_exports(library: Path, target: Target) -> None:
+    """cffi looks a function up only when it is first called, which may be on a user's machine."""
+    import lief  # Of the lint extra. The build does without it.
+
+    lief.logging.disable()
+    headers = "".join(path.read_text("utf-8") for path in CORE.glob("nes*.h"))
+    declared = set(re.findall(r"^\w.*\b(nes_\w+)\(", headers, re.MULTILINE))
+    binary = lief.parse(library)
+    exported = {function.name.removeprefix("_") for function in binary.exported_functions}
+    if not declared or declared - exported:
+        sys.exit(f"{target} does not export {', '.join(sorted(declared - exported))}")
+    if target.system == "linux" and binary.libraries:
+        sys.exit(f"{target} needs {', '.join(binary.libraries)}, which its wheel's tag denies")
+
+
 class CoreBuildHook(BuildHookInterface):
+    """A source archive carries what is portable, so that installing from it needs no npm."""
+
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        build()
-        for built in (LIBRARY, WASM_CORE, BUNDLE, *PAGE_BUNDLES, GRAPHVIZ, LICENCES):
-            build_data["artifacts"].append(built.relative_to(ROOT).as_posix())
-        build_data["pure_python"] = False
-        # The library knows nothing of Python, so one wheel serves every version.
-        machine = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-        build_data["tag"] = f"py3-none-{machine.replace('universal2', platform.machine())}"
+        built = list(PORTABLE)
+        if self.target_name == "sdist":
+            build_pages()
+        else:
+            from_archive = (ROOT / "PKG-INFO").exists() and all(map(Path.exists, PORTABLE))
+            if from_archive and version != "editable":
+                build_library()
+            else:
+                build()
+            built.append(NATIVE.library)
+            build_data.update(pure_python=False, tag=NATIVE.wheel_tag)
+        build_data["artifacts"] += [path.relative_to(ROOT).as_posix() for path in built]
 
 
 if __name__ == "__main__":
