@@ -4,7 +4,7 @@ BIN := .venv/bin
 CORE := $(shell find src/subpixel/console/core -name '*.[ch]')
 WEB := $(shell find src/subpixel/pages/*/web src/subpixel/desk/web -type f) package-lock.json
 
-.PHONY: study test lint tools
+.PHONY: study test lint dist tools
 
 study: .venv/has-subpixel
 	$(BIN)/subpixel study -o out/jump
@@ -19,6 +19,10 @@ lint: .venv/has-lint
 	$(BIN)/lint-imports
 	$(BIN)/clang-format --dry-run --Werror $(CORE)
 	$(BIN)/python hatch_build.py --check
+
+dist: .venv/has-lint
+	rm -rf dist
+	$(BIN)/python -m hatchling build
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
