@@ -8,7 +8,6 @@ from subpixel.cartridge import Cartridge, Region
 from subpixel.console.playback import Progress
 from subpixel.files import StrPath, check_outputs
 from subpixel.pages.folder import add_to_folder, check_folder, check_replaceable, write_folder
-from subpixel.pages.study_page import study_page
 from subpixel.presses import Presses
 from subpixel.study import NotReachedError, Study, study
 from subpixel.study.arrival import contact_sheet
@@ -65,6 +64,8 @@ def report_study(
     if progress:
         progress("Locating constants, and trying the rest of the feel", 0, 0)
     patch = {PATCH: found.change.ips} if found.change else {}  # First, since it may be refused.
+    from subpixel.pages.study_page import study_page  # No refusal should wait for matplotlib.
+
     contents = {
         "rebuilt.s": found.source.encode(),
         "rebuilt.nes": found.rebuilt.data,
