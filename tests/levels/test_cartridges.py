@@ -186,7 +186,7 @@ def test_the_lists_of_names_are_the_engines():
     names = bare_engine().symbols
     assert sorted(names[each] for each in ACTOR_NAMES) == list(range(names["FALLER"] + 1))
     blocks = sorted(names[each] for each in BLOCK_NAMES | {"WALKER_START"})
-    assert blocks == list(range(0, names["LAST_HOLDER"] + 1, 2))
+    assert blocks == list(range(0, names["OPENED_COINS"], 2))
 
 
 def test_every_kind_builds_and_a_whole_level_loses_nothing(tmp_path):

@@ -99,8 +99,6 @@ wants_door:
 
 ; Go through `door`. The carry is set if it led out of the level.
 take_door:
-        lda pad
-        sta still_held
         lda door
         sta spot
         lda door + 1
@@ -123,6 +121,8 @@ take_door:
         sta spot + 1
         jsr hide_picture
         jsr enter_area
+        lda pad
+        sta still_held
         clc
 .done:  rts
 
