@@ -1,6 +1,7 @@
 """Subpixel: a workbench for the feel of NES platform games."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from subpixel.errors import InputError, SubpixelError
@@ -21,9 +22,11 @@ else:
     }
 
     def __getattr__(name):
-        if name not in _ROOMS:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_ROOMS[name]}"), name)
+        if name in _ROOMS:
+            return getattr(import_module(f"{__name__}.{_ROOMS[name]}"), name)
+        if name.isidentifier() and not name.startswith("_") and find_spec(f"{__name__}.{name}"):
+            return import_module(f"{__name__}.{name}")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__():
         return sorted({*globals(), *_ROOMS})
