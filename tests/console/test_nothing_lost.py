@@ -16,7 +16,7 @@ COMMANDS = {
     "out.gif": [*RUN, "--gif"],
     "out.wav": [*RUN, "--wav"],
     "out.snapshot": [*RUN, "--save-snapshot"],
-    "out.fm2": [*RUN, "--force", "--save-presses"],
+    "out.fm2": [*RUN, "--save-presses"],
     "out.bps": ["patch", "create", "game.nes", "other.nes", "-o"],
     "out.nes": ["patch", "apply", "game.nes", "a.ips", "-o"],
 }
@@ -76,9 +76,10 @@ def test_a_folder_that_cannot_be_written_and_ctrl_c(cli, name, monkeypatch):
     assert everything() == before
 
 
-def test_other_presses_are_replaced_only_by_force(cli):
+def test_saved_presses_replace_earlier_ones_but_never_an_input(cli):
     script, save = Path("boot.txt"), [*RUN, "--save-presses", "boot.txt"]
     script.write_text("60 START # Mine.\n")
-    assert "--force" in cli(*save).err and "Mine" in script.read_text()
-    assert cli(*save, "--force").err == "Wrote boot.txt\n" and script.read_text() == "1\n"
-    assert cli(*save).status == 0
+    assert "is also an input" in cli(*save, "--boot", "boot.txt").err
+    assert "Mine" in script.read_text()
+    assert cli(*save).err == "Wrote boot.txt\n" and script.read_text() == "1\n"
+    assert cli(*save, "--force").status == 0

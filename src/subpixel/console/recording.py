@@ -24,7 +24,7 @@ from subpixel.console.sound import DEFAULT_SAMPLE_RATE, check_sample_rate
 from subpixel.console.watch import Values, Watch, check_names
 from subpixel.console.wav import check_wav_length
 from subpixel.errors import InputError
-from subpixel.files import Content, StrPath, check_nothing_is_lost, check_outputs, write_files
+from subpixel.files import Content, StrPath, check_outputs, write_files
 from subpixel.fm2 import is_movie
 from subpixel.presses import Button, Presses
 
@@ -90,7 +90,7 @@ def run(
     them with nothing held; with neither, 600 frames are played. `png` gets the last frame and `gif`
     the whole recording, enlarged by `scale`. `wav` gets its sound. `snapshot` and `sav` are loaded
     before the boot, and the `save_` files are written after the last frame. No file changes until
-    all of them are ready. Other presses under the name `save_presses` are replaced only by `force`.
+    all of them are ready, and then each is replaced. `force` is accepted, and changes nothing.
     """
     listed = [watches] if isinstance(watches, str | Watch) else watches
     watched = tuple(Watch.parse(each) if isinstance(each, str) else each for each in listed)
@@ -120,8 +120,6 @@ def run(
         saved[Path(save_presses)] = _spelled(
             opening + script, console, as_movie=writes_movie
         ).encode()
-    if not force:
-        check_nothing_is_lost(saved)
     if wav is not None:
         # A frame's length varies a little, and so might the count of samples.
         check_wav_length((len(script) + 1) / frame_rate(console.region), sample_rate)
