@@ -94,7 +94,15 @@ def test_a_name_may_have_the_capitals_and_slashes_of_windows(tmp_path, typed):
         assert program_of(main) == BYTES
 
 
-def test_so_may_the_name_of_one_of_our_sources(tmp_path):
+@pytest.mark.parametrize(("own", "typed"), [("NES.s", "nes.s"), ("Parts/Jump.s", "parts/jump.s")])
+def test_a_file_with_other_capitals_comes_before_ours(tmp_path, own, typed):
+    (tmp_path / own).parent.mkdir(exist_ok=True)
+    (tmp_path / own).write_text(".byte 7")
+    (main := tmp_path / "a.s").write_text(f'.include "{typed}"')
+    assert assemble_file(main, raw=True).data == b"\7"
+
+
+def test_one_of_our_sources_may_be_named_with_other_capitals(tmp_path):
     (main := tmp_path / "a.s").write_text('.include "NES.S"\n.word PPUCTRL')
     assert assemble_file(main, raw=True).data == b"\x00\x20"
 

@@ -29,9 +29,9 @@ class Finder:
 
     def _search(self, name: str, span: Span) -> Path:
         places = list(self._places(name, Path(span.line.path).parent))
-        if found := next(filter(_is_a_file, places), None):
-            return found
         for place in places:
+            if _is_a_file(place):
+                return place
             alike = list(filter(_is_a_file, _respellings(place)))
             if len(alike) > 1:
                 message = f'"{name}" could be {alike[0]} or {alike[1]}'
