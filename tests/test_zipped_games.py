@@ -160,6 +160,7 @@ FOREIGN = [
     ("a GameCube disc image", {0: b"GAAA01", 0x1C: bytes.fromhex("c2339f3d")}),
     ("a Wii disc image", {0: b"RAAA01", 0x18: bytes.fromhex("5d1c9ea3")}),
     ("a CHD disc image", {0: b"MComprHD"}),
+    ("an IPS patch", {0: b"PATCH\0\0\x10\0\1aEOF"}),
     ("a RAR archive", {0: b"Rar!\x1a\7\0"}),
 ]
 
@@ -189,6 +190,16 @@ def test_a_lookalike_with_no_mark_is_named_by_its_suffix(name, kind):
     assert f"is {kind}" in refusal(zipped({"README.md": b"#" * 5000, name: b"\xea" * 4096}))
     Path(name).write_bytes(GAME)
     assert Cartridge.open(name).to_bytes() == GAME
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["PATCH_AT = $8000", "UNIFORM ; é", "LYNX:", ";" * 256 + "SEGA", ";" * 256 + "mustard"],
+    ids=lambda text: text[-7:],
+)
+def test_a_text_that_spells_a_mark_is_no_lookalike(text):
+    Path("p.6502").write_bytes(f"{text}\r\n\trts\n".encode())
+    assert "is not a NES cartridge: it starts with" in refusal("p.6502")
 
 
 def test_a_game_that_happens_to_hold_a_mark_is_a_game():

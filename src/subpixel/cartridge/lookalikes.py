@@ -3,6 +3,7 @@
 A kind is told by the mark that its format documents, and by its suffix where it has none.
 """
 
+import re
 import struct
 from pathlib import PurePath
 
@@ -12,6 +13,8 @@ _COPIER_HEADER = 512
 _SUPER_NES_HEADERS = (0x7FC0, 0xFFC0, 0x40FFC0)  # LoROM, HiROM, ExHiROM.
 REACH = _COPIER_HEADER + _SUPER_NES_HEADERS[-1] + 64
 """Every mark lies within this many bytes of the start."""
+
+_NEVER_IN_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 _SUPER_NES = "a Super NES ROM"
 _GAME_BOY = "a Game Boy ROM"
@@ -108,15 +111,7 @@ def identify(start: bytes, name: str = "") -> str | None:
     >>> identify(b"FDS\\x1a"), identify(b"", "Combat.A26"), identify(b"Hello")
     ('a Famicom Disk System disk image', 'an Atari 2600 ROM', None)
     """
-    for offset, mark, kind in _MARKS:
-        if start.startswith(mark, offset):
-            return kind
-    return (
-        _game_boy(start)
-        or _master_system(start)
-        or _super_nes(start)
-        or _KIND_BY_SUFFIX.get(PurePath(name).suffix.lower())
-    )
+    return _by_mark(start) or _KIND_BY_SUFFIX.get(PurePath(name).suffix.lower())
 
 
 def refuse_lookalike(start: bytes, name: str) -> None:
@@ -124,6 +119,16 @@ def refuse_lookalike(start: bytes, name: str) -> None:
         mends = (mend for ending, mend in _MENDS.items() if kind.endswith(ending))
         mend = next(mends, "Subpixel runs only NES games. Name a .nes file.")
         raise InputError(f"is {kind}, not a NES cartridge", path=name or None, mend=mend)
+
+
+def _by_mark(start: bytes) -> str | None:
+    """Plain text has none, although it may spell one, as `PATCH_AT = $8000` does."""
+    if not _NEVER_IN_TEXT.search(start, 0, REACH):
+        return None
+    for offset, mark, kind in _MARKS:
+        if start.startswith(mark, offset):
+            return kind
+    return _game_boy(start) or _master_system(start) or _super_nes(start)
 
 
 def _game_boy(start: bytes) -> str | None:
