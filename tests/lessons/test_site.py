@@ -132,3 +132,15 @@ def test_a_map_lists_what_the_source_reads_and_refuses_what_it_does_not(cli, hop
     for line, words in [("../2-other: extras.s", "extra.s"), ("extra.s", "a lesson's folder")]:
         outcome = build_with(line)
         assert outcome.status == 2 and place in outcome.err and words in outcome.err
+
+
+def test_an_added_file_replaces_an_edited_one_only_by_force(tmp_path):
+    (tmp_path / "a").write_bytes(b"mine")
+    with pytest.raises(InputError, match="add --force"):
+        folder.add_to_folder(tmp_path, "a study", "a", b"1")
+    with pytest.raises(InputError, match="add --force"):
+        write_folder(tmp_path, "a study", {"a": b"1"}, inputs=[], force=False)
+    with pytest.raises(InputError, match="move the file away"):
+        write_folder(tmp_path, "a study", {"a": b"1"}, inputs=[])
+    folder.add_to_folder(tmp_path, "a study", "a", b"1", force=True)
+    assert (tmp_path / "a").read_bytes() == b"1"

@@ -221,6 +221,8 @@ def test_a_game_that_is_not_reached_leaves_its_screens_and_harms_nothing(cli, ow
     Path("out/not-reached.png").write_bytes(b"mine")
     assert cli("study", "stuck.nes", "-o", "out").status == 2
     assert Path("out/not-reached.png").read_bytes() == b"mine"
+    assert cli("study", "stuck.nes", "-o", "out", "--force").status == 1
+    assert contents("out") == after
 
 
 def test_a_folder_of_another_command_is_never_replaced(cli, own_study):

@@ -20,6 +20,7 @@ _FORMAT = 1
 _LARGEST_RECORD = 16 << 20
 _IN_THE_WAY = "would be overwritten, and has been edited or was not written by Subpixel"
 _MOVE_IT = "Choose another folder with -o, or move the file away."
+_KEEP_EDITS = "Choose another folder with -o to keep it, or add --force to lose it."
 
 Digests = dict[str, list[str]]
 
@@ -32,7 +33,7 @@ def check_folder(folder: Path, kind: str) -> None:
     _recorded(folder, kind)
 
 
-def check_replaceable(folder: Path, names: Iterable[str], *, mend: str = _MOVE_IT) -> None:
+def check_replaceable(folder: Path, names: Iterable[str], *, mend: str = _KEEP_EDITS) -> None:
     """Refuse before the work if one of these files is there and is not as we left it."""
     recorded = _recorded(folder)
     for name in names:
@@ -46,11 +47,12 @@ def write_folder(
     files: Mapping[str, bytes],
     *,
     inputs: Iterable[Path],
-    force: bool = False,
+    force: bool | None = None,
 ) -> None:
     """Make the folder hold these files, by their paths from it, and none of our earlier ones.
 
-    With `force`, a file in the way is replaced even if it is not ours.
+    With `force`, a file in the way is replaced even if it is not ours. None is for a command
+    that has no --force to suggest.
     """
     inputs = list(inputs)
     check_outputs([folder / name for name in files], inputs=inputs)
@@ -60,7 +62,8 @@ def write_folder(
     present = {name: _digest(folder / name) for name in either if os.path.lexists(folder / name)}
     for name in files:
         if name in present and present[name] not in either[name] and not force:
-            raise InputError(_IN_THE_WAY, path=folder / name, mend=_MOVE_IT)
+            mend = _MOVE_IT if force is None else _KEEP_EDITS
+            raise InputError(_IN_THE_WAY, path=folder / name, mend=mend)
     changed = {folder / name: files[name] for name in files if [present.get(name)] != new[name]}
     # The record moves in first and allows both, so a build that is cut short can be run again.
     write_files({folder / RECORD: _spelled(kind, either)} | changed)
@@ -75,9 +78,10 @@ def write_folder(
     write_files({folder / RECORD: _spelled(kind, new)})
 
 
-def add_to_folder(folder: Path, kind: str, name: str, data: bytes) -> None:
+def add_to_folder(folder: Path, kind: str, name: str, data: bytes, *, force: bool = False) -> None:
     """Write one file beside the earlier ones. The next `write_folder` removes it with them."""
-    check_replaceable(folder, [name])
+    if not force:
+        check_replaceable(folder, [name])
     record = _recorded(folder, kind) | {name: [hashlib.sha256(data).hexdigest()]}
     write_files({folder / name: data, folder / RECORD: _spelled(kind, record)})
 

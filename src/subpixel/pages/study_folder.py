@@ -21,7 +21,6 @@ SCREENS, PATCH = "not-reached.png", "change.ips"
 _BOOT = "boot.txt"
 _FILES = ("rebuilt.s", "rebuilt.nes", "index.html", FILE_NAME, *EXPORT_NAMES)
 _KIND = "a study"
-_KEEP_EDITS = "Choose another folder with -o to keep it, or add --force to lose it."
 
 
 def report_study(
@@ -52,13 +51,13 @@ def report_study(
     check_folder(folder, _KIND)
     check_outputs([folder / name for name in (*names, SCREENS)], inputs=inputs)
     if not force:
-        check_replaceable(folder, names, mend=_KEEP_EDITS)
+        check_replaceable(folder, names)
 
     try:
         found = study(_our_own() if game is None else game, boot, region=region, progress=progress)
     except NotReachedError as error:
         if error.screens:
-            add_to_folder(folder, _KIND, SCREENS, contact_sheet(error.screens))
+            add_to_folder(folder, _KIND, SCREENS, contact_sheet(error.screens), force=force)
         raise
     found = replace(found, settings=wanted)
     if progress:

@@ -15,7 +15,6 @@ from subpixel.study.wording import printable
 
 _FILES = ("survey.csv", "index.html")
 _KIND = "a survey"
-_KEEP_EDITS = "Choose another folder with -o to keep it, or add --force to lose it."
 
 
 def report_survey(
@@ -36,7 +35,7 @@ def report_survey(
     folder = Path(folder)
     check_folder(folder, _KIND)
     if not force:
-        check_replaceable(folder, _FILES, mend=_KEEP_EDITS)
+        check_replaceable(folder, _FILES)
     shelf = Shelf(folder, force=force)
     found = survey(
         library, jobs=jobs, region=region, timeout=timeout, progress=progress, store=shelf
