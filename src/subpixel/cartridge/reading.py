@@ -37,15 +37,18 @@ class GameFile(NamedTuple):
     """The path as it was given, or `ARCHIVE/MEMBER`."""
 
 
-def read_game(path: StrPath, *, limit: int = MAX_FILE_SIZE) -> GameFile:
-    """Return a file's bytes, or if it is a zip archive, those of the game in it."""
+def read_game(path: StrPath, *, limit: int = MAX_FILE_SIZE, also: tuple[str, ...] = ()) -> GameFile:
+    """Return a file's bytes, or if it is a zip archive, those of the game in it.
+
+    `also` has the suffixes that count as a game's in an archive, beside `.nes`.
+    """
     outer = enclosing_file(path)
     wanted = "/".join(Path(path).relative_to(outer).parts)
     name = str(outer if wanted else path)
     with reading(outer) as file:
         data = file.read(len(MAGIC))
         if data in _ZIP_MARKS and file.seekable():
-            return _unpack(file, name, wanted, limit)
+            return _unpack(file, name, wanted, limit, also)
         if wanted:
             raise InputError(
                 "is neither a folder nor a zip archive",
@@ -72,12 +75,18 @@ def _refuse_if_foreign(start: bytes, name: str) -> None:
         refuse_lookalike(start, name)
 
 
-def _unpack(file: BinaryIO, name: str, wanted: str, limit: int) -> GameFile:
+def _unpack(
+    file: BinaryIO, name: str, wanted: str, limit: int, also: tuple[str, ...] = ()
+) -> GameFile:
     with _damage_named(name):
         _check_index_size(file, name)
         with zipfile.ZipFile(file) as archive:
             members = _members(archive)
-            chosen = _named(members, wanted, name) if wanted else _only_game(archive, members, name)
+            suffixes = (".nes", *also)
+            if wanted:
+                chosen = _named(members, wanted, name, suffixes)
+            else:
+                chosen = _only_game(archive, members, name, suffixes)
             member, inner = members[chosen], f"{name}/{chosen}"
             if member.file_size > limit:
                 _refuse_if_foreign(_read(archive, member, REACH, name), inner)
@@ -122,21 +131,23 @@ def _members(archive: zipfile.ZipFile) -> _Members:
     return members
 
 
-def _named(members: _Members, wanted: str, name: str) -> str:
+def _named(members: _Members, wanted: str, name: str, suffixes: tuple[str, ...]) -> str:
     """The folders, the suffix and the letter case may be left out, while only one file fits."""
     if wanted in members:
         return wanted
-    ending = f"/{wanted}".casefold()
-    fits = [each for each in members if f"/{each}".casefold().endswith((ending, f"{ending}.nes"))]
+    endings = tuple(f"/{wanted}{suffix}".casefold() for suffix in ("", *suffixes))
+    fits = [each for each in members if f"/{each}".casefold().endswith(endings)]
     if not fits:
-        listed = _listed(_by_suffix(members) or list(members))
+        listed = _listed(_by_suffix(members, suffixes) or list(members))
         raise InputError(f"holds no {wanted}", path=name, mend=f"It holds {listed}.")
     return _only(fits, name)
 
 
-def _only_game(archive: zipfile.ZipFile, members: _Members, name: str) -> str:
+def _only_game(
+    archive: zipfile.ZipFile, members: _Members, name: str, suffixes: tuple[str, ...]
+) -> str:
     """Failing a NES game it is the largest lookalike, which can then be named for what it is."""
-    if games := _by_suffix(members):
+    if games := _by_suffix(members, suffixes):
         return _only(games, name)
     largest = sorted(members, key=lambda each: -members[each].file_size)[:_FILES_LOOKED_INTO]
     starts = {each: _read(archive, members[each], REACH, name) for each in largest}
@@ -149,8 +160,8 @@ def _only_game(archive: zipfile.ZipFile, members: _Members, name: str) -> str:
     raise InputError("is a zip archive with no NES game in it", path=name, mend=mend)
 
 
-def _by_suffix(members: _Members) -> list[str]:
-    return [each for each in members if PurePosixPath(each).suffix.lower() == ".nes"]
+def _by_suffix(members: _Members, suffixes: tuple[str, ...]) -> list[str]:
+    return [each for each in members if PurePosixPath(each).suffix.lower() in suffixes]
 
 
 def _only(games: list[str], name: str) -> str:

@@ -9,14 +9,17 @@ from pathlib import Path
 from subpixel.asm import AssemblyError, limits
 from subpixel.asm.directives.processors import FOR_THE_65816
 from subpixel.asm.reader import Defines
+from subpixel.cartridge.lookalikes import REACH, identify
 from subpixel.errors import InputError
-from subpixel.files import StrPath, decode_text, read_text, too_large
+from subpixel.files import StrPath, decode_text, enclosing_file, read_text, reading, too_large
 from subpixel.routines.pasting import tidied
 from subpixel.routines.routine import Cpu, Routine
 from subpixel.routines.sources import Source
 
 _ROMS = (".nes", ".sfc", ".smc", ".bin", ".zip")
 _PLACE = re.compile(r"(?P<file>.+?\.\w+|-):(?P<place>[^/\\]+)")
+
+_PLACE_IN_ARCHIVE = re.compile(r"(?P<file>.+?):(?P<place>[^/\\]+)")  # The suffix may be left out.
 
 
 def load(target: StrPath, *, cpu: str | None = None, defines: Defines | None = None) -> Routine:
@@ -25,13 +28,17 @@ def load(target: StrPath, *, cpu: str | None = None, defines: Defines | None = N
     Without a `cpu` it is the 6502, but for a Super NES cartridge or a source that needs the 65816.
     """
     file, place = split_target(target)
-    if Path(file).suffix.lower() in _ROMS:
+    if Path(file).suffix.lower() in _ROMS or enclosing_file(file) != file:
         from subpixel.routines.roms import from_rom  # Only this needs the autopsy.
 
         return from_rom(Path(file), place, cpu)
     if file == "-":
         return load_text(_pasted(), place, cpu=cpu, defines=defines)
-    text = read_text(file, limit=limits.SOURCE_BYTES)
+    try:
+        text = read_text(file, limit=limits.SOURCE_BYTES)
+    except InputError:
+        _refuse_if_foreign(file)
+        raise
     routine = load_text(text, place, name=file, cpu=cpu, defines=defines)
     return replace(routine, files=(Path(file), *routine.files))
 
@@ -60,6 +67,17 @@ def load_text(
     return source.routine(label)
 
 
+def _refuse_if_foreign(file: str) -> None:
+    """What a file is says more than that it is too large, or is not text."""
+    if not os.path.isfile(file):  # noqa: PTH113, as Path's may raise.
+        return
+    with reading(file) as opened:
+        kind = identify(opened.read(REACH), file)
+    if kind:
+        mend = f"Name a source, or a file that ends in one of {', '.join(_ROMS)}."
+        raise InputError(f"is {kind}, not a source", path=file, mend=mend) from None
+
+
 def _pasted() -> str:
     data = sys.stdin.buffer.read(limits.SOURCE_BYTES + 1)
     if len(data) > limits.SOURCE_BYTES:
@@ -70,4 +88,6 @@ def _pasted() -> str:
 def split_target(target: StrPath) -> tuple[str, str | None]:
     text = os.fspath(target)
     match = None if os.path.exists(text) else _PLACE.fullmatch(text)  # noqa: PTH110
+    if not match and enclosing_file(text) != text:
+        match = _PLACE_IN_ARCHIVE.fullmatch(text)
     return (match["file"], match["place"]) if match else (text, None)

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from subpixel.autopsy.banks import END, ROM_START, banks_at, find_banks
 from subpixel.autopsy.hardware import REGISTERS
 from subpixel.autopsy.places import Places
-from subpixel.cartridge import MAX_FILE_SIZE, Cartridge
+from subpixel.cartridge import MAX_FILE_SIZE, Cartridge, read_game
 from subpixel.errors import InputError
-from subpixel.files import read_bytes
+from subpixel.files import enclosing_file, read_bytes
 from subpixel.labels import Space
 from subpixel.routines.routine import KNOWN, Cpu, Routine, blank_image, spell_address, store
 
@@ -19,27 +19,31 @@ _ADDRESS = re.compile(r"(?:\$|0x)?(?:([0-9a-f]{2}):?)?([0-9a-f]{4})", re.IGNOREC
 _COPIER_HEADER = 512
 _HALF, _BANK = 0x8000, 0x10000
 _RAM_BANKS = (0x7E, 0x7F)
+_SUPER_NES = (".sfc", ".smc")
 
 
 def from_rom(path: Path, place: str | None, cpu_name: str | None) -> Routine:
-    kind = path.suffix.lower()
-    is_nes, is_bare = kind in (".nes", ".zip"), kind == ".bin"
-    cpu = Cpu.parse(cpu_name or ("6502" if is_nes or is_bare else "65816"))
+    is_bare = path.suffix.lower() == ".bin"
     if place is None and not is_bare:
         mend = f"Add the routine's address, with no $ for the shell to eat: {path.name}:C123."
         raise InputError("is a whole cartridge", path=path, mend=mend)
-    image, names, title = blank_image(cpu), REGISTERS if is_nes else {}, path.name
-    if is_nes:
-        cartridge = Cartridge.open(path)
-        entry, title = _map_nes(cartridge, place or "", image), Path(cartridge.name).name
+    if path.suffix.lower() in (".bin", *_SUPER_NES) and enclosing_file(path) == path:
+        data, name = read_bytes(path, limit=MAX_FILE_SIZE), str(path)
     else:
-        data, entry = read_bytes(path, limit=MAX_FILE_SIZE), _address(place or "8000", path)
+        data, name = read_game(path, also=_SUPER_NES)
+    is_nes = not is_bare and Path(name).suffix.lower() not in _SUPER_NES
+    cpu = Cpu.parse(cpu_name or ("6502" if is_nes or is_bare else "65816"))
+    image, names = blank_image(cpu), REGISTERS if is_nes else {}
+    if is_nes:
+        entry = _map_nes(Cartridge.from_bytes(data, name), place or "", image)
+    else:
+        entry = _address(place or "8000", path)
         store(image, ROM_START, data) if is_bare else _map_super_nes(data, image)
     if entry >= len(image) or not image[entry]:
         mend = "Give an address that the CPU would use, and not an offset in the file."
         raise InputError(f"has nothing at {spell_address(entry)}", path=path, mend=mend)
     return Routine(
-        f"{title}:{spell_address(entry)}",
+        f"{Path(name).name}:{spell_address(entry)}",
         cpu,
         entry,
         image,
@@ -56,7 +60,7 @@ def _map_nes(cartridge: Cartridge, place: str, image: NDArray[np.uint16]) -> int
     try:
         found = Places(cartridge).parse(place)
     except InputError as error:
-        raise InputError(error.cause, path=cartridge.name, mend=error.mend) from None
+        raise error.at(cartridge.name) from None
     if found.space is not Space.ROM:
         raise InputError(f"{place} is not in the ROM", path=cartridge.name, mend="Start at 8000.")
     banks = find_banks(cartridge)
