@@ -1,5 +1,8 @@
 import errno
 import os
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -60,12 +63,22 @@ def test_hopeless_outputs_are_refused_before_the_work(old, outputs, cause):
         check_outputs(outputs, inputs=[])
 
 
-def test_a_read_only_folder_is_refused_before_the_work(old):
-    Path("locked").mkdir(mode=0o555)
-    if os.access("locked", os.W_OK):
-        pytest.skip("this user may write anywhere")
-    with pytest.raises(InputError, match="locked is read-only"):
-        check_outputs(["locked/deep/new"], inputs=[])
+UNPRIVILEGED = """
+import os, sys
+from subpixel.files import check_outputs
+if os.getuid() == 0:  # Root may write anywhere.
+    os.setuid(65534)
+check_outputs([sys.argv[1]], inputs=[])
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a folder's mode to count")
+def test_a_read_only_folder_is_refused_before_the_work():
+    with tempfile.TemporaryDirectory(suffix="locked") as folder:  # Only we may enter `tmp_path`.
+        Path(folder).chmod(0o555)
+        command = [sys.executable, "-c", UNPRIVILEGED, f"{folder}/deep/new"]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert "locked is read-only" in done.stderr
 
 
 def test_bytes_text_and_pieces_are_written_into_new_folders(old):
