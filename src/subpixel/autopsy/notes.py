@@ -135,7 +135,7 @@ def _notes(text: str, places: Places, path: StrPath) -> Iterator[_Note]:
                     _check_name(name)
                 yield _Note(number, keyword, place, name, parts["comment"])
         except InputError as error:
-            raise InputError(error.cause, path=path, line=number, mend=error.mend) from None
+            raise error.at(path, number) from None
 
 
 def _check_format(version: str) -> None:

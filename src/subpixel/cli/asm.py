@@ -1,6 +1,5 @@
 """`subpixel asm`."""
 
-import json
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Annotated
 import typer
 
 from subpixel.cli.options import DefinesOption, parse_defines
-from subpixel.cli.output import show
+from subpixel.cli.output import show, show_json
 
 
 def asm(
@@ -65,7 +64,7 @@ def asm(
         )
     except AssemblyError as error:
         if as_json:
-            _show_json({"errors": [asdict(each) for each in error.diagnostics]})
+            show_json({"errors": [asdict(each) for each in error.diagnostics]})
         raise
     output = output or source.with_suffix(".bin" if raw or cpu != "6502" else ".nes")
     _, *others = assembly.write(output, symbols=symbols, line_map=line_map, mlb=mlb, nl=nl)
@@ -73,10 +72,6 @@ def asm(
         print(f"Note: the source never uses {name}. Check its spelling in -D.", file=sys.stderr)
     if as_json:
         written = {"output": str(output), "other_outputs": list(map(str, others))}
-        _show_json({**written, **assembly.summary(), "errors": []})
+        show_json({**written, **assembly.summary(), "errors": []})
     else:
         show([f"{output}: {assembly}\n", *(f"Wrote {path}\n" for path in others)])
-
-
-def _show_json(data: object) -> None:
-    show([json.dumps(data, indent=2), "\n"])

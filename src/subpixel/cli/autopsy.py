@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from subpixel.cli.options import RegionOption
+from subpixel.cli.options import JsonOption, RegionOption, default_folder
 from subpixel.cli.output import show
 from subpixel.cli.progress import progress_bar
 
@@ -56,7 +56,7 @@ def autopsy(
     force: Annotated[
         bool, typer.Option("--force", help="Replace a listing that has been edited.")
     ] = False,
-    json: Annotated[bool, typer.Option("--json", help="Print JSON instead of the text.")] = False,
+    json: JsonOption = False,
 ) -> None:
     """Take a game apart into a listing that assembles back to the same bytes.
 
@@ -73,7 +73,7 @@ def autopsy(
     from subpixel.pages.autopsy.exports import EXPORTS
     from subpixel.pages.autopsy.report import dropped_flags, earlier_record, report_autopsy
 
-    output = output or Path(f"{game.stem}-autopsy")
+    output = output or default_folder(game, "autopsy")
     earlier = earlier_record(output)
     try:
         with progress_bar() as progress:
@@ -97,9 +97,9 @@ def autopsy(
         raise typer.Exit(1) from None
     show([as_json(report.record) if json else as_text(report.record)])
     notes = [
-        f"\nThe page is {output / 'index.html'}",
-        f"The listing is {output / 'listing.s'}. To change the game, edit a copy of it.",
-        *(f"The {kind} export is in {output / EXPORTS[kind].folder}" for kind in export or ()),
+        f"\nWrote {output / 'index.html'}: the page.",
+        f"Wrote {output / 'listing.s'}: the listing. To change the game, edit a copy of it.",
+        *(f"Wrote {output / EXPORTS[kind].folder}: the {kind} export." for kind in export or ()),
         f"Put your own names in {names or output / 'names.txt'}, and run the same command again.",
     ]
     if dropped := dropped_flags(earlier, report.record):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from subpixel.cli.options import RegionOption
+from subpixel.cli.options import JsonOption, RegionOption
 from subpixel.cli.output import show
 from subpixel.cli.progress import progress_bar
 
@@ -33,7 +33,7 @@ def compare(
     brief: Annotated[
         bool, typer.Option("--brief", help="Show only the frames around the first difference.")
     ] = False,
-    json: Annotated[bool, typer.Option("--json", help="Print JSON instead of the table.")] = False,
+    json: JsonOption = False,
 ) -> None:
     """Play the same presses on two cartridges, and compare every frame.
 

@@ -1,6 +1,5 @@
 """`subpixel lessons`."""
 
-import json as jsonlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from subpixel.cli.options import JsonOption
-from subpixel.cli.output import show
+from subpixel.cli.output import show, show_json
 from subpixel.cli.progress import progress_bar
 from subpixel.errors import InputError
 
@@ -55,7 +54,7 @@ def list_lessons(names: Names = None, json: JsonOption = False) -> None:
 
     found = find_lessons(*names or ())
     if json:
-        _show_json([lesson.to_json() for lesson in found])
+        show_json([lesson.to_json() for lesson in found])
         return
     width = max((len(lesson.slug) for lesson in found), default=0)
     for lesson in found:
@@ -82,7 +81,7 @@ def check_lessons(
     failures = [failure for each in checks for failure in each.failures]
     errors = [each.content for each in checks if isinstance(each.content, InputError)]
     if json:
-        _show_json([each.to_json() for each in checks])
+        show_json([each.to_json() for each in checks])
     else:
         show(line for each in checks for line in (*each.lines(), "\n"))
         show(f"{line}\n" for line in failures or ([] if errors else ["Every claim holds."]))
@@ -129,7 +128,3 @@ def _game(
     if game is None and boot is not None:
         raise InputError("--boot is for a game of your own", mend="Name the game with --game.")
     return None if game is None else Game(game, boot, progress=progress)
-
-
-def _show_json(value: object) -> None:
-    show([jsonlib.dumps(value, indent=2), "\n"])

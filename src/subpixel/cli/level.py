@@ -1,6 +1,5 @@
 """`subpixel level`."""
 
-import json as jsonlib
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,6 +10,7 @@ import typer
 from subpixel.cli.level_options import FeelOption, SettingsOption, VariantOption, parse_settings
 from subpixel.cli.options import ForceOption, JsonOption
 from subpixel.cli.output import show as print_result
+from subpixel.cli.output import show_json
 from subpixel.cli.progress import progress_bar
 from subpixel.cli.solve import solve
 from subpixel.errors import InputError
@@ -158,7 +158,10 @@ def import_(
         found = report_import(folder, output, grey=grey, progress=progress)
     for problem in found.problems:
         typer.echo(problem, err=True)
-    print_result([f"{jsonlib.dumps(found.to_json(), indent=2) if json else found}\n"])
+    if json:
+        show_json(found.to_json())
+    else:
+        print_result([f"{found}\n"])
     typer.echo(f"\nThe pictures are in {output / 'index.html'}", err=True)
 
 
@@ -240,7 +243,7 @@ def kinds(json: JsonOption = False) -> None:
     from subpixel.levelfile import KINDS
 
     if json:
-        print_result([jsonlib.dumps([each._asdict() for each in KINDS.values()], indent=2), "\n"])
+        show_json([each._asdict() for each in KINDS.values()])
     else:
         print_result(f"{each}\n" for each in KINDS.values())
 

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -28,3 +29,12 @@ def parse_defines(entries: list[str] | None) -> dict[str, str]:
     """Each `-D NAME=VALUE`. Without a value it is 1."""
     pairs = (entry.partition("=") for entry in entries or ())
     return {name: value if sign else "1" for name, sign, value in pairs}
+
+
+def default_folder(game: Path, work: str) -> Path:
+    """A game in an archive may be named without its suffix, and have a dot in its name.
+
+    >>> [str(default_folder(Path(each), "study")) for each in ("a/b.NES", "g.zip", "g.zip/Bros. 2")]
+    ['b-study', 'g-study', 'Bros. 2-study']
+    """
+    return Path(f"{game.stem if game.suffix.lower() in ('.nes', '.zip') else game.name}-{work}")

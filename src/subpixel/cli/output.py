@@ -1,5 +1,6 @@
 """Long results on stdout, whose reader may leave before the end."""
 
+import json
 import os
 import sys
 from collections.abc import Iterable
@@ -20,3 +21,7 @@ def show(text: Iterable[str]) -> None:
                 f"the result cannot be written: {error.strerror}",
                 mend="Send it to a disk that has room.",
             ) from error
+
+
+def show_json(value: object) -> None:
+    show([json.dumps(value, indent=2), "\n"])

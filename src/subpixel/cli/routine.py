@@ -1,6 +1,5 @@
 """`subpixel routine`."""
 
-import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from subpixel.cli.options import DefinesOption, parse_defines
-from subpixel.cli.output import show
+from subpixel.cli.options import DefinesOption, JsonOption, parse_defines
+from subpixel.cli.output import show, show_json
 from subpixel.cli.progress import progress_bar
 from subpixel.errors import InputError
 
@@ -60,7 +59,6 @@ Cycles = Annotated[
     ),
 ]
 Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Write every row. - is stdout.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of the text.")]
 
 
 @routine.command()
@@ -125,7 +123,7 @@ def table(
     seed: Seed = 0,
     cycles: Cycles = None,
     csv: Csv = None,
-    as_json: Json = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Run it on every combination of the inputs, and fold the results into rules.
 
@@ -171,7 +169,7 @@ def diff(
     seed: Seed = 0,
     cycles: Cycles = None,
     csv: Csv = None,
-    as_json: Json = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Run two routines on the same inputs. Exit status 0 if they are the same, and 1 if not.
 
@@ -208,7 +206,7 @@ def diff(
 
 @routine.command("list")
 def listing(
-    target: Target, define: DefinesOption = None, cpu: Cpu = None, as_json: Json = False
+    target: Target, define: DefinesOption = None, cpu: Cpu = None, as_json: JsonOption = False
 ) -> None:
     """Disassemble it. On the 65816 this follows REP and SEP.
 
@@ -220,7 +218,7 @@ def listing(
 
     [loaded] = _loaded([target], cpu, define, [])
     if as_json:
-        show(_json_lines(routines.listing_json(loaded)))
+        show_json(routines.listing_json(loaded))
     else:
         show([routines.listing(loaded)])
         _remark(loaded.remarks)
@@ -264,13 +262,11 @@ def _report(
     if csv == _STDOUT:
         show(found.csv_lines())
         _remark(found.remarks)
+    elif as_json:
+        show_json(found.to_json())
     else:
-        show(_json_lines(found.to_json()) if as_json else found.lines())
+        show(found.lines())
     _name_written(files)
-
-
-def _json_lines(data: object) -> list[str]:
-    return [json.dumps(data, indent=2), "\n"]
 
 
 def _name_written(paths: Iterable[Path]) -> None:

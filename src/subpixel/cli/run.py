@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from subpixel.cli.options import RegionOption
+from subpixel.cli.options import JsonOption, RegionOption
 from subpixel.cli.output import show
 from subpixel.cli.progress import progress_bar
 from subpixel.errors import InputError
@@ -60,10 +60,8 @@ def run(
         Path | None,
         typer.Option(metavar="FILE", help="Write the boot and presses: a script, or .fm2."),
     ] = None,
-    force: Annotated[
-        bool, typer.Option("--force", help="Let --save-presses replace other presses.")
-    ] = False,
-    json: Annotated[bool, typer.Option("--json", help="Print JSON instead of the table.")] = False,
+    force: Annotated[bool, typer.Option("--force", hidden=True)] = False,
+    json: JsonOption = False,
 ) -> None:
     """Play a cartridge, and show its memory after each frame.
 

@@ -1,6 +1,5 @@
 """`subpixel level solve`."""
 
-import json as jsonlib
 import os
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +8,7 @@ import typer
 
 from subpixel.cli.level_options import FeelOption, SettingsOption, VariantOption, parse_settings
 from subpixel.cli.options import ForceOption, JsonOption
-from subpixel.cli.output import show
+from subpixel.cli.output import show, show_json
 from subpixel.cli.progress import progress_bar
 
 
@@ -65,7 +64,10 @@ def solve(
             force=force,
             progress=progress,
         )
-    show([f"{jsonlib.dumps(solution.to_json(), indent=2) if json else solution}\n"])
+    if json:
+        show_json(solution.to_json())
+    else:
+        show([f"{solution}\n"])
     for line in (*(f"Wrote {path}" for path in solution.files), *solution.notes):
         typer.echo(line, err=True)
     if not solution.finished:

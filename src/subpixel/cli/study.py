@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from subpixel.cli.options import RegionOption
+from subpixel.cli.options import JsonOption, RegionOption, default_folder
 from subpixel.cli.output import show
 from subpixel.cli.progress import progress_bar
 
@@ -46,7 +46,7 @@ def study(
     force: Annotated[
         bool, typer.Option("--force", help="Replace files that have been edited.")
     ] = False,
-    json: Annotated[bool, typer.Option("--json", help="Print JSON instead of the text.")] = False,
+    json: JsonOption = False,
 ) -> None:
     """Recover a game's jump and walk, rebuild them as a cartridge, and compare the two.
 
@@ -63,7 +63,7 @@ def study(
     from subpixel.study.stored import to_text
     from subpixel.study.summary import as_text
 
-    output = output or Path(f"{game.stem if game else 'jump'}-study")
+    output = output or default_folder(game or Path("jump"), "study")
     try:
         with progress_bar() as progress:
             found = report_study(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from subpixel.cli.options import RegionOption
+from subpixel.cli.options import JsonOption, RegionOption
 from subpixel.cli.output import show
 from subpixel.cli.progress import progress_bar
 
@@ -29,7 +29,7 @@ def survey(
     force: Annotated[
         bool, typer.Option("--force", help="Replace files that have been edited.")
     ] = False,
-    json: Annotated[bool, typer.Option("--json", help="Print JSON instead of the text.")] = False,
+    json: JsonOption = False,
 ) -> None:
     """Study every game in a folder, and lay their jumps over each other.
 

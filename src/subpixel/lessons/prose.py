@@ -39,7 +39,7 @@ def blame(path: Path, line: int) -> Iterator[None]:
     except InputError as error:
         if type(error) is not InputError or error.path is not None:
             raise
-        raise InputError(error.cause, path=path, line=line, mend=error.mend) from None
+        raise error.at(path, line) from None
 
 
 def line_of(token: Token) -> int:

@@ -100,7 +100,7 @@ def _open_feel(path: Path) -> _Feel:
     try:
         source = feel_source(rules)
     except InputError as error:
-        raise InputError(error.cause, path=study, mend=error.mend) from None
+        raise error.at(study) from None
     name = "".join(filter(str.isprintable, rules.game))
     return _Feel(study, name, source.encode(), caveats_of(rules))
 

@@ -73,7 +73,7 @@ class TomlFile:
             if type(error) is not InputError or error.path is not None:
                 raise
             line = self.line(*key)
-            raise InputError(error.cause, path=self.path, line=line, mend=error.mend) from None
+            raise error.at(self.path, line) from None
 
     def line(self, *key: str | int) -> int:
         """The line of the key, or else of the nearest thing that holds it."""

@@ -48,7 +48,7 @@ def open_rules(path: StrPath) -> Rules:
         cause = f"is not JSON: {error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}"
         raise InputError(cause, path=path, line=error.lineno, mend=_AS_WRITTEN) from None
     except InputError as error:
-        raise InputError(error.cause, path=path, mend=error.mend) from None
+        raise error.at(path) from None
     except (ValueError, RecursionError):  # A number of thousands of digits, or endless brackets.
         raise InputError("is not the study of a jump", path=path, mend=_AS_WRITTEN) from None
 

@@ -83,5 +83,5 @@ def _read_skyline(path: Path) -> bytes:
         try:
             heights += bytes(map(number, text.split()))
         except InputError as error:
-            raise InputError(error.cause, path=path, line=line, mend=error.mend) from None
+            raise error.at(path, line) from None
     return bytes(heights)
