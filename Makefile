@@ -4,13 +4,16 @@ BIN := .venv/bin
 CORE := $(shell find src/subpixel/console/core -name '*.[ch]')
 WEB := $(shell find src/subpixel/pages/*/web src/subpixel/desk/web -type f) package-lock.json
 
-.PHONY: study test lint dist tools
+.PHONY: study test test-slow lint dist tools
 
 study: .venv/has-subpixel
 	$(BIN)/subpixel study -o out/jump
 
 test: .venv/has-test
 	$(BIN)/pytest -n auto --dist worksteal
+
+test-slow: .venv/has-test
+	$(BIN)/pytest -n auto --dist worksteal -m slow
 
 lint: .venv/has-lint
 	$(BIN)/ruff check

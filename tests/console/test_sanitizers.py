@@ -52,10 +52,12 @@ def ordeal(debian, tmp_path_factory):
     return run
 
 
-def test_the_core_under_address_and_undefined_behaviour_sanitizers(ordeal):
+@pytest.mark.parametrize("rounds", [2, pytest.param(10, marks=pytest.mark.slow)])
+def test_the_core_under_address_and_undefined_behaviour_sanitizers(ordeal, rounds):
     # One test, so that parallel workers do not each compile the core.
     assert "heap-buffer-overflow" in ordeal("overrun", 1).stderr
-    for name, count in {"programs": 170, "boards": 170, "forgeries": 17}.items():
+    counts = {"programs": 17 * rounds, "boards": 17 * rounds, "forgeries": 17 * rounds // 10}
+    for name, count in counts.items():
         outcome = ordeal(name, count)
         assert outcome.returncode == 0, outcome.stdout[-300:] + outcome.stderr[:3000]
         assert f"{name} {count - 1}\n" in outcome.stdout

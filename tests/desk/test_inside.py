@@ -6,6 +6,7 @@ import zipfile
 from urllib.parse import unquote
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -195,6 +196,7 @@ reset:  ldx #0
 """
 
 
+@pytest.mark.slow
 def test_a_breakpoint_stops_at_each_use_of_a_macro_and_only_in_its_own_bank(server, person):
     person.open(f"{server.origin}/desk/{server.drop('banked.s', BANKED)}").click("Start again")
     expect(person("#why")).to_contain_text("jammed")

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from desk.running import PATIENCE
 from peers import Cynes
 from playwright.sync_api import expect
@@ -17,6 +18,7 @@ def risen(person):
     return int(cell.inner_text().split(",")[1])
 
 
+@pytest.mark.slow
 def test_half_the_pull_gives_a_higher_jump_in_the_table(server, person):
     person.page.goto(f"{server.origin}/lessons/jump/index.html")
     person.click("Change it on the desk")
@@ -93,6 +95,7 @@ def highest_on_cynes(path):
     return max(standing - (nes.step(Button.A), nes.peek(0x200))[1] for _ in range(90))
 
 
+@pytest.mark.slow
 def test_a_dropped_game_is_studied_and_its_edited_rebuild_runs_on_cynes(server, person):
     person.page.goto(server.origin)
     person.look("4-home")
@@ -122,6 +125,7 @@ def test_a_dropped_game_is_studied_and_its_edited_rebuild_runs_on_cynes(server, 
     assert heights[0] == 71 and heights[1] > 130
 
 
+@pytest.mark.slow
 def test_an_edit_outlives_a_killed_server_and_a_closed_tab(own_server, sit_down):
     server = own_server("jump")
     source, person = server.shelf / "jump/parts/jump.s", sit_down().open(server.url)

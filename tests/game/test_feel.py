@@ -238,6 +238,7 @@ def pixels(rule, buttons, start):
 
 
 @given(jump_rules(), st.lists(st.integers(1, 20), min_size=1, max_size=12))
+@pytest.mark.slow
 def test_any_rule_plays_on_flat_ground_as_the_simulator_does(rule, stretches):
     buttons = script(*stretches, frames=150)
     expected = pixels(rule, buttons, FLOOR)

@@ -65,6 +65,7 @@ def test_a_study_writes_its_files_and_may_be_run_again(cli, game):
     assert json.loads(again.out) == record
 
 
+@pytest.mark.slow
 def test_a_jump_that_no_rule_fits_is_status_1_with_the_first_differing_frame(cli, tmp_path):
     # Holding A is forgotten on every 32nd frame since power-on, which no rule can look at.
     source = JUMP_SOURCE.read_text().replace(
@@ -199,7 +200,7 @@ def test_a_game_that_jams_is_said_to(cli, boot):
     assert outcome.status == 1 and "With nothing pressed" in outcome.out and "$C000" in outcome.out
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
 def test_a_program_of_random_bytes_has_no_jump(cli, seed):
     Path("noise.nes").write_bytes(b"NES\x1a\x02\x01" + bytes(10) + Random(seed).randbytes(0xA000))
     outcome = cli("study", "noise.nes")

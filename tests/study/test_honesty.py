@@ -34,11 +34,13 @@ def test_a_higher_third_jump_is_not_exact_and_every_output_says_so():
     assert "The jump: no exact rule was found" in as_text(found)
 
 
+@pytest.mark.slow
 def test_a_long_slide_is_followed_to_its_end():
     walk = study(changed("= $00D0", "= $0018")).walk
     assert walk.exact and walk.game.frames_to_stop == (0x1800 - 0x100) // 0x18
 
 
+@pytest.mark.slow
 def test_a_slide_that_never_ends_gets_no_figure():
     found = study(changed("= $00D0", "= $0000"))
     assert found.walk.game.frames_to_stop is found.walk.game.pixels_to_stop is None
@@ -64,6 +66,7 @@ def test_a_crash_is_named_with_its_address(label, when):
     assert f"${built.symbols[label]:04X}" in refusal.value.tried[0]
 
 
+@pytest.mark.slow
 def test_a_name_that_is_not_utf_8_is_still_reported(tmp_path):
     game = replace(changed("\nland:", "\nland:"), name=os.fsdecode(b"caf\xe9.nes"))
     assert report_study(game, tmp_path).name == "caf\N{REPLACEMENT CHARACTER}.nes"

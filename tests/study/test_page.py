@@ -76,6 +76,7 @@ def test_a_key_lifts_the_game_and_its_rebuild_alike(browser, own_study):
 
 # Among them: jumps with Up, a y that grows upwards, and 1, 8, 16 and 256 units to a pixel.
 @pytest.mark.parametrize("seed", [1, 3, 4, 11])
+@pytest.mark.slow
 def test_the_curves_agree_however_a_game_keeps_its_player(browser, studied, seed):
     game, found = random_game(seed), studied(seed)
     (game_height, rebuilt_height), _ = demo_curves(browser, study_page(found))
@@ -83,6 +84,7 @@ def test_the_curves_agree_however_a_game_keeps_its_player(browser, studied, seed
     assert len({point.split(",")[1] for point in game_height.split()}) > 3
 
 
+@pytest.mark.slow
 def test_the_game_and_its_pictures_can_be_left_out(browser, cli, tmp_path):
     game = random_game(0)
     (tmp_path / "game.nes").write_bytes(game.data)

@@ -16,6 +16,7 @@ from subpixel.study.lab import Lab
 # A player who falls fast (27), a lag that only the next take-off shows (94), a flag that changes
 # at a wall as a top byte would (113), and a fraction that carries only while slowing down (171).
 SEEDS = [*range(12), 27, 94, 113, 171]
+STUDIED_ANYWAY = {1, 3, 4, 11, 27}  # Other tests need these studies.
 
 
 def mashing(rng, frames=600):
@@ -25,7 +26,9 @@ def mashing(rng, frames=600):
     return flags
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    "seed", [n if n in STUDIED_ANYWAY else pytest.param(n, marks=pytest.mark.slow) for n in SEEDS]
+)
 def test_a_random_game_is_recovered(studied, seed):
     game, found = random_game(seed), studied(seed)
     assert found.exact and found.walk.exact, game.describe()
