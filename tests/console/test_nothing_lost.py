@@ -82,4 +82,4 @@ def test_saved_presses_replace_earlier_ones_but_never_an_input(cli):
     assert "is also an input" in cli(*save, "--boot", "boot.txt").err
     assert "Mine" in script.read_text()
     assert cli(*save).err == "Wrote boot.txt\n" and script.read_text() == "1\n"
-    assert cli(*save, "--force").status == 0
+    assert cli(*save).status == 0

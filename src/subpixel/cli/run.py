@@ -60,7 +60,6 @@ def run(
         Path | None,
         typer.Option(metavar="FILE", help="Write the boot and presses: a script, or .fm2."),
     ] = None,
-    force: Annotated[bool, typer.Option("--force", hidden=True)] = False,
     json: JsonOption = False,
 ) -> None:
     """Play a cartridge, and show its memory after each frame.
@@ -109,7 +108,6 @@ def run(
             save_sav=save_sav,
             save_snapshot=save_snapshot,
             save_presses=save_presses,
-            force=force,
             progress=progress,
         )
     if csv_to_stdout:

@@ -81,7 +81,6 @@ def run(
     save_sav: StrPath | None = None,
     save_snapshot: StrPath | None = None,
     save_presses: StrPath | None = None,
-    force: bool = False,
     progress: Progress | None = None,
 ) -> Recording:
     """Play `boot` unrecorded, then play `presses` and record the watches after each frame.
@@ -90,7 +89,7 @@ def run(
     them with nothing held; with neither, 600 frames are played. `png` gets the last frame and `gif`
     the whole recording, enlarged by `scale`. `wav` gets its sound. `snapshot` and `sav` are loaded
     before the boot, and the `save_` files are written after the last frame. No file changes until
-    all of them are ready, and then each is replaced. `force` is accepted, and changes nothing.
+    all of them are ready, and then each is replaced.
     """
     listed = [watches] if isinstance(watches, str | Watch) else watches
     watched = tuple(Watch.parse(each) if isinstance(each, str) else each for each in listed)
