@@ -18,6 +18,7 @@ from pathlib import PurePath
 
 from subpixel.cartridge import Cartridge
 from subpixel.errors import InputError
+from subpixel.wording import printable
 
 RESET, POWER = 1, 2
 MAX_HEADER_SIZE = 1024 * 1024
@@ -86,7 +87,7 @@ def read(data: bytes, name: str, *, most_frames: int) -> Movie:
 def lines(movie: Movie, game: Cartridge) -> Iterator[str]:
     checksum = hashlib.md5(game.prg + game.chr, usedforsecurity=False).digest()
     content = hashlib.sha256(checksum + movie.commands + movie.pad1 + movie.pad2).hexdigest()
-    title = "".join(c if c.isprintable() else " " for c in PurePath(game.name).stem)
+    title = printable(PurePath(game.name).stem, " ")
     header = {
         "version": 3,
         "emuVersion": 22020,

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from subpixel.asm.debugging import DebugInfo
-from subpixel.asm.diagnostics import counted
 from subpixel.files import StrPath, check_outputs, write_files
+from subpixel.wording import counted
 
 SymbolKind = Literal["label", "variable", "tile", "constant"]
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from subpixel.errors import InputError
+from subpixel.wording import counted
 
 _MOST_NOTES_SHOWN = 6
 _CONTEXT_CHARACTERS = 100
@@ -77,10 +78,6 @@ class AssemblyError(InputError):
     def __str__(self) -> str:
         total = counted(len(self.diagnostics), "error")
         return "\n\n".join([*map(str, self.diagnostics), f"{total}."])
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
 def _underline(location: Location) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from subpixel import files
 from subpixel.asm.lines import Span
 from subpixel.asm.report import SourceError
 from subpixel.errors import InputError
-from subpixel.spelling import did_you_mean
+from subpixel.wording import did_you_mean
 
 SHIPPED = Path(__file__).parent / "include"
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from subpixel.asm import limits
-from subpixel.asm.diagnostics import counted
 from subpixel.asm.expressions import Operand, spelled
 from subpixel.asm.items import LAST_ADDRESS, Cursor, Item
 from subpixel.asm.lines import END, Span
 from subpixel.asm.parser import Parser
 from subpixel.asm.report import SourceError
 from subpixel.isa import MOS_6502, InstructionSet, Mode, Opcode
+from subpixel.wording import counted
 
 _IMMEDIATE, _RELATIVE = Mode.IMMEDIATE, Mode.RELATIVE  # Looking up a member is slow.
 _PREFIX_SIZES = {"z": 1, "Z": 1, "a": 2, "A": 2, "f": 3, "F": 3}

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 from subpixel.asm import limits, literals
-from subpixel.asm.diagnostics import counted
 from subpixel.asm.expressions import (
     BINARY,
     FUNCTIONS,
@@ -18,7 +17,7 @@ from subpixel.asm.lines import END, Line, Span
 from subpixel.asm.program import Program
 from subpixel.asm.report import SourceError
 from subpixel.asm.symbols import LOCAL_MARKS, BankOf
-from subpixel.spelling import did_you_mean
+from subpixel.wording import counted, did_you_mean
 
 _AFTER_VALUE = (END, ",", ")")
 _FUNCTIONS_OF_NAMES = ("bank", "defined")

@@ -15,7 +15,7 @@ from subpixel.asm.report import SourceError
 from subpixel.asm.sources import Source
 from subpixel.asm.symbols import LOCAL_MARKS
 from subpixel.asm.wide import WIDE_MNEMONICS, parse_wide_instruction
-from subpixel.spelling import did_you_mean
+from subpixel.wording import did_you_mean
 
 Defines = Mapping[str, int | str]
 """Constants from outside, as numbers or as expressions."""

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from subpixel.asm import limits
-from subpixel.asm.diagnostics import counted
 from subpixel.asm.items import Item, Org, Reserve
 from subpixel.asm.program import Program, too_much_output
 from subpixel.asm.report import SourceError
 from subpixel.asm.segments import PROGRAM_START, VECTORS_START, Area, Role, Segment
+from subpixel.wording import counted
 
 _CONSOLE_RAM_END = 0x800
 

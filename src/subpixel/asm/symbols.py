@@ -9,7 +9,7 @@ from subpixel.asm.expressions import Expression, evaluate
 from subpixel.asm.items import Item
 from subpixel.asm.lines import Span
 from subpixel.asm.report import SourceError
-from subpixel.spelling import did_you_mean
+from subpixel.wording import did_you_mean
 
 LOCAL_MARKS = (".", "@")
 REGISTERS = frozenset("axyAXY")

@@ -15,6 +15,7 @@ from subpixel.autopsy.hardware import is_register
 from subpixel.autopsy.result import Autopsy
 from subpixel.console.chips import MAPPERS
 from subpixel.labels import Label, Space
+from subpixel.wording import counted, printable
 
 Record = dict[str, Any]
 
@@ -88,7 +89,7 @@ def as_json(record: Record) -> str:
 
 
 def as_text(record: Record) -> str:
-    name = "".join(each if each.isprintable() else " " for each in record["name"])
+    name = printable(record["name"], " ")
     lines = [f"{name}: {verdict(record)}", ""]
     rows = facts(record)
     explained = (each["name"] for each in record["explained"])
@@ -109,29 +110,29 @@ def facts(record: Record) -> dict[str, str]:
     counts, coverage, banks = record["counts"], record["coverage"], record["banks"]
     kinds = {kind.name.lower(): counts[kind.name.lower()] for kind in _KINDS}
     code = {how.name.lower(): coverage[how.name.lower()] for how in Found}
-    board = f"{_counted(len(banks), 'bank')} of {banks[0]['size'] / 1024:g} KB"
+    board = f"{counted(len(banks), 'bank')} of {banks[0]['size'] / 1024:g} KB"
     given = ", ".join(_given(**record["given"]))
     return ({"Given": given} if given else {}) | {
         "Played": _played(record),
         "Program": f"mapper {record['mapper']}, {board}: {', '.join(_shares(kinds))}",
-        "Code": f"{_counted(counts['code'], 'byte')} in {_counted(counts['routines'], 'routine')}"
+        "Code": f"{counted(counts['code'], 'byte')} in {counted(counts['routines'], 'routine')}"
         + (f": {', '.join(_shares(code))}" if counts["code"] else ""),
     }
 
 
 def _given(names: int, labels: int, logs: int, study: int, presses: int) -> Iterator[str]:
-    yield from [f"{_counted(names, 'name')} of yours"] * bool(names)
-    yield from [_counted(labels, "label file")] * bool(labels)
-    yield from [_counted(logs, "log")] * bool(logs)
+    yield from [f"{counted(names, 'name')} of yours"] * bool(names)
+    yield from [counted(labels, "label file")] * bool(labels)
+    yield from [counted(logs, "log")] * bool(logs)
     yield from ["a study"] * study
-    yield from [f"{_counted(presses, 'frame')} of presses"] * bool(presses)
+    yield from [f"{counted(presses, 'frame')} of presses"] * bool(presses)
 
 
 def _played(record: Record) -> str:
     frames, crashes = record["coverage"]["frames"], record["coverage"]["crashes"]
     if frames:
-        left_out = f", and left out {_counted(crashes, 'crash', 'crashes')}" if crashes else ""
-        return _counted(frames, "frame") + left_out
+        left_out = f", and left out {counted(crashes, 'crash', 'crashes')}" if crashes else ""
+        return counted(frames, "frame") + left_out
     if record["can_run"]:
         return "no frames, so the listing is static"
     return f"nothing: the console cannot run mapper {record['mapper']}, so the listing is static"
@@ -142,10 +143,6 @@ def _shares(counts: Mapping[str, int]) -> Iterator[str]:
     for name, count in counts.items():
         share = min(max(count / total, 0.001), 0.999)  # A few bytes are not none.
         yield f"{count // total:.0%} {name}" if count in (0, total) else f"{share:.1%} {name}"
-
-
-def _counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def _counts(kinds: NDArray[np.uint8]) -> dict[str, int]:

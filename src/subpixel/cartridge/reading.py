@@ -15,6 +15,7 @@ from subpixel.cartridge.header import MAGIC
 from subpixel.cartridge.lookalikes import REACH, identify, refuse_lookalike
 from subpixel.errors import InputError
 from subpixel.files import StrPath, enclosing_file, reading, too_large
+from subpixel.wording import printable
 
 MAX_FILE_SIZE = 64 * 1024 * 1024
 MAX_ZIP_INDEX_SIZE = 2 * 1024 * 1024
@@ -123,7 +124,7 @@ def _members(archive: zipfile.ZipFile) -> _Members:
     """The files, less what macOS leaves, by names that are safe to print and to join to a path."""
     members = {}
     for member in archive.infolist():
-        name = "".join(c if c.isprintable() else "_" for c in member.filename).replace("\\", "/")
+        name = printable(member.filename, "_").replace("\\", "/")
         parts = [part for part in name.split("/") if part not in ("", ".", "..")]
         is_file = parts and not name.endswith("/")
         if is_file and "__MACOSX" not in parts and not parts[-1].startswith("._"):

@@ -24,6 +24,7 @@ from subpixel.console.watch import Watch, check_names, exact
 from subpixel.errors import InputError
 from subpixel.files import StrPath
 from subpixel.presses import Presses
+from subpixel.wording import counted
 
 _CONTEXT = 5  # Frames on each side.
 
@@ -62,7 +63,7 @@ class Comparison:
 
     def verdict(self) -> str:
         """The outcome in a sentence or two."""
-        frames = tables.count_frames(len(self.differs))
+        frames = counted(len(self.differs), "frame")
         if (frame := self.first_difference) is None:
             return f"The same on every frame ({frames})."
         details = "; ".join(

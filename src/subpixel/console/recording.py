@@ -27,6 +27,7 @@ from subpixel.errors import InputError
 from subpixel.files import Content, StrPath, check_outputs, write_files
 from subpixel.fm2 import is_movie
 from subpixel.presses import Button, Presses
+from subpixel.wording import counted
 
 DEFAULT_FRAMES = 600
 
@@ -44,7 +45,7 @@ class Recording:
     def table_lines(self) -> Iterator[str]:
         """The table that `subpixel run` prints."""
         if not self.watches:
-            yield f"Played {tables.count_frames(len(self.presses))}, watching nothing.\n"
+            yield f"Played {counted(len(self.presses), 'frame')}, watching nothing.\n"
             return
         yield "  ".join(map(str, self.watches)) + "\n\n"
         yield from tables.table_lines(self.presses, list(self.values.items()))

@@ -71,10 +71,6 @@ def json_lines(summary: Mapping[str, Any], frames: Iterable[Mapping[str, Any]]) 
     yield "]}\n"
 
 
-def count_frames(count: int) -> str:
-    return "1 frame" if count == 1 else f"{count:,} frames"
-
-
 class _Column:
     """Numbers lined up on their points, each with all of its digits and no idle zeros."""
 

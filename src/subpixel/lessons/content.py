@@ -23,7 +23,7 @@ from subpixel.lessons.prose import blame, filled, line_of, replace_figures
 from subpixel.lessons.senses import Constants
 from subpixel.lessons.source_map import Mapped, source_map
 from subpixel.lessons.values import Value, aligned, as_figure, as_series, as_whole, spell
-from subpixel.spelling import did_you_mean
+from subpixel.wording import did_you_mean
 
 _PLACING = ("routine", "plot", "variant", "table", "shots", "files", "chart", "truth", "diff")
 _NAMING = ("plot", "variant", "chart", "truth", "diff")

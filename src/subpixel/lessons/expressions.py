@@ -17,7 +17,7 @@ from subpixel.errors import InputError
 from subpixel.lessons import limits, operators
 from subpixel.lessons.functions import FUNCTIONS
 from subpixel.lessons.values import LARGEST, Series, Value, as_tuple, as_whole, plain
-from subpixel.spelling import did_you_mean
+from subpixel.wording import did_you_mean
 
 _OPERATORS = {
     *operators.ARITHMETIC,

@@ -101,8 +101,7 @@ def _open_feel(path: Path) -> _Feel:
         source = feel_source(rules)
     except InputError as error:
         raise error.at(study) from None
-    name = "".join(filter(str.isprintable, rules.game))
-    return _Feel(study, name, source.encode(), caveats_of(rules))
+    return _Feel(study, rules.game, source.encode(), caveats_of(rules))
 
 
 def _game_files(feel: _Feel | None) -> dict[str, bytes]:

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from subpixel.errors import InputError
 from subpixel.files import read_text
 from subpixel.lessons import limits
-from subpixel.spelling import did_you_mean
+from subpixel.wording import did_you_mean
 
 Key = tuple[str | int, ...]
 """The way to a value, such as ("row", 2, "measure")."""

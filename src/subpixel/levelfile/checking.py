@@ -10,7 +10,7 @@ from subpixel.levelfile import limits
 from subpixel.levelfile.kinds import KINDS, USUAL_LEGEND, Footing
 from subpixel.levelfile.level import Cell, Entry, Level
 from subpixel.levelfile.options import LINK, check_key, check_value
-from subpixel.spelling import did_you_mean
+from subpixel.wording import did_you_mean
 
 _NAME = re.compile(r"[\w-]+")
 _PROPERTY = re.compile(r"(block)=([A-Za-z_]\w*)|([\w-]+(?:\.[\w-]+)+)=([^\s;=]+)", re.IGNORECASE)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from subpixel.errors import InputError
 from subpixel.levelfile.backdrops import BACKDROPS
-from subpixel.spelling import did_you_mean
+from subpixel.wording import did_you_mean
 
 FORMAT = 1
 LOOKS = ("day", "dusk", "night", "snow")

@@ -13,7 +13,7 @@ from subpixel.levelfile.checking import check_entry, check_legend_size, check_le
 from subpixel.levelfile.comments import TOP, Gatherer, option_line
 from subpixel.levelfile.level import Entry, Level, Origin, Place
 from subpixel.levelfile.options import check_key, check_value
-from subpixel.spelling import did_you_mean
+from subpixel.wording import did_you_mean
 
 TILED_SUFFIXES = (".tmx", ".tmj", ".json")
 

@@ -10,7 +10,7 @@ from subpixel.levelfile import Entry, Layer, Level
 from subpixel.levels import dos, own_art
 from subpixel.levels.canvas import Drawing, Pixels
 from subpixel.levels.dos import painter as dos_painter
-from subpixel.spelling import did_you_mean
+from subpixel.wording import did_you_mean
 
 Painter = Callable[[Level], Drawing]
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from subpixel.asm.diagnostics import counted
 from subpixel.levelfile import KINDS, Cell, Footing, Layer, Level
 from subpixel.levelfile.play import (
     ACTOR_NAMES,
@@ -21,6 +20,7 @@ from subpixel.levelfile.play import (
 )
 from subpixel.levels.areas import identity
 from subpixel.levels.fitting import Area, has_engine_name
+from subpixel.wording import counted
 
 Symbols = Mapping[str, int]
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from subpixel.asm.diagnostics import counted
 from subpixel.console.playback import Progress
 from subpixel.errors import InputError
 from subpixel.routines.charts import Chart, drawn
@@ -17,6 +16,7 @@ from subpixel.routines.routine import Routine
 from subpixel.routines.rules import ANY, Rows
 from subpixel.routines.space import Column
 from subpixel.routines.trial import DEFAULT_CYCLES
+from subpixel.wording import counted
 
 _MOST_NAMED = 12
 

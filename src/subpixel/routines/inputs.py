@@ -11,7 +11,7 @@ from subpixel.isa import Width
 from subpixel.routines.cpu.lanes import CALL, Cell
 from subpixel.routines.cpu.memory import canonical
 from subpixel.routines.routine import Routine
-from subpixel.spelling import did_you_mean
+from subpixel.wording import did_you_mean
 
 FLAG_NAMES = {"c": "carry", "z": "zero", "n": "negative", "v": "overflow", "decimal": "decimal"}
 

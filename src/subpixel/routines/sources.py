@@ -8,7 +8,7 @@ from subpixel.asm.snippets import Statement, assemble_snippet
 from subpixel.errors import InputError
 from subpixel.files import StrPath
 from subpixel.routines.routine import Cpu, Note, Routine, blank_image, store
-from subpixel.spelling import did_you_mean
+from subpixel.wording import did_you_mean
 
 _CALLS = (0x20, 0x22)
 _NEARBY = 256

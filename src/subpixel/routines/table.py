@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from subpixel.asm.diagnostics import counted
 from subpixel.console.playback import Progress
 from subpixel.routines.findings import Findings, Rule, remark_lines, spell_result
 from subpixel.routines.outcomes import Result, sort_rows
 from subpixel.routines.routine import Routine
 from subpixel.routines.space import Column
 from subpixel.routines.trial import DEFAULT_CYCLES
+from subpixel.wording import counted
 
 
 @dataclass(frozen=True)

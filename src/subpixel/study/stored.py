@@ -11,7 +11,7 @@ from subpixel.files import StrPath, read_text
 from subpixel.study.rule.checking import RuleError, check
 from subpixel.study.rule.encoding import decode
 from subpixel.study.rule.language import Rule
-from subpixel.study.wording import printable
+from subpixel.wording import printable
 
 FORMAT = 1
 FILE_NAME = "study.json"

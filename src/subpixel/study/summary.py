@@ -7,7 +7,8 @@ from subpixel.study.proof import Proof
 from subpixel.study.result import Study, Variable, WalkStudy, spell_address
 from subpixel.study.rule.prose import Paragraph
 from subpixel.study.traits import describe_traits
-from subpixel.study.wording import figure, printable, wrapped
+from subpixel.study.wording import figure, wrapped
+from subpixel.wording import printable
 
 _NO_X = "x was not found. The boot must leave the player at rest, with room to walk."
 

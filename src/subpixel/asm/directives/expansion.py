@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from subpixel.asm import limits
-from subpixel.asm.diagnostics import counted
 from subpixel.asm.directives.blocks import END_MACRO, END_REPEAT, MACRO, REPEAT, strays
 from subpixel.asm.directives.foresight import least_of, least_of_call
 from subpixel.asm.feeds import Feed, Macro, Size
@@ -13,6 +12,7 @@ from subpixel.asm.names import check_name
 from subpixel.asm.parser import Directive, Parser
 from subpixel.asm.program import Program
 from subpixel.asm.report import SourceError
+from subpixel.wording import counted
 
 _BRACKETS = {"(": 1, "{": 1, ")": -1, "}": -1}
 

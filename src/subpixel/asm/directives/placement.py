@@ -14,7 +14,7 @@ from subpixel.asm.program import HeaderLine
 from subpixel.asm.report import SourceError
 from subpixel.asm.segments import PROGRAM_START, VECTORS_START, Area, Role
 from subpixel.cartridge import PRG_UNIT
-from subpixel.spelling import did_you_mean
+from subpixel.wording import did_you_mean
 
 _SEGMENT_ALIASES = {"ZP": "ZEROPAGE", "RAM": "BSS", "CHR": "CHARS", "TILES": "CHARS"}
 _VECTORS = ("nmi", "reset", "irq")

@@ -4,13 +4,13 @@ from collections import Counter
 
 import numpy as np
 
-from subpixel.asm.diagnostics import counted
 from subpixel.asm.directives.blocks import strays
 from subpixel.asm.items import Bytes
 from subpixel.asm.lines import END, Line
 from subpixel.asm.parser import Directive, Parser
 from subpixel.asm.report import SourceError
 from subpixel.chr import SIDE, cut, encode
+from subpixel.wording import counted
 
 _USUAL_COLOURS = {".": 0, "0": 0, "1": 1, "2": 2, "3": 3}
 _CLOSERS = (".endtiles", ".endtile")

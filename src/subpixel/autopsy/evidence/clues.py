@@ -25,15 +25,6 @@ _SMALL_ROUTINE = 16
 _MOST_WRITERS = 3
 
 
-def listed(words: Iterable[str]) -> str:
-    """
-    >>> listed(["a"]), listed("ab"), listed("abc")
-    ('a', 'a and b', 'a, b and c')
-    """
-    *most, last = words
-    return f"{', '.join(most)} and {last}" if most else last
-
-
 def sets(instruction: Instruction, register: str) -> bool:
     opcode = instruction.opcode
     return opcode.mnemonic in _SETTERS[register] or (

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from subpixel.autopsy.anatomy import Instruction, Routine
-from subpixel.autopsy.evidence.clues import Clues, listed
+from subpixel.autopsy.evidence.clues import Clues
 from subpixel.autopsy.families import DIRECT, JSR
 from subpixel.labels import Label, Space
+from subpixel.wording import listed
 
 _SCROLL, _ADDRESS, _DATA = 0x2005, 0x2006, 0x2007
 _ANYWHERE = "write_video_memory"

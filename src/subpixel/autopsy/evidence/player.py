@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from subpixel.autopsy.anatomy import Instruction
-from subpixel.autopsy.evidence.clues import INDEXED, Clues, listed
+from subpixel.autopsy.evidence.clues import INDEXED, Clues
 from subpixel.autopsy.evidence.sprites import sprite_pages
 from subpixel.autopsy.evidence.studied import Axis, axes_of
 from subpixel.autopsy.families import DIRECT
 from subpixel.autopsy.hardware import RAM_END, spell
 from subpixel.labels import Label, Space
+from subpixel.wording import listed
 
 _LARGEST_ARRAY = 32
 _FEWEST_MOVES = 12

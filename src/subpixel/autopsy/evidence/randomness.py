@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from subpixel.autopsy.anatomy import Instruction, Routine
 from subpixel.autopsy.banks import END, ROM_START
-from subpixel.autopsy.evidence.clues import SHIFTS, Clues, listed
+from subpixel.autopsy.evidence.clues import SHIFTS, Clues
 from subpixel.autopsy.families import DIRECT, JMP, JSR, STORES, TRANSFERS
 from subpixel.autopsy.hardware import is_variable, spell
 from subpixel.cartridge import Cartridge, Header
@@ -16,6 +16,7 @@ from subpixel.console import Console
 from subpixel.console.instruments import Access, Debugger, Reason
 from subpixel.isa import Mode
 from subpixel.labels import Label, Space
+from subpixel.wording import listed
 
 _MOST_ROUTINES, _MOST_INSTRUCTIONS, _MOST_VARIABLES, _MOST_OTHER_WRITERS = 4, 100, 10, 6
 _CALLS, _FIRST_LOOK = 96, 12

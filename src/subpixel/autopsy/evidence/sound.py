@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import cache
 
 from subpixel.autopsy.anatomy import Instruction, Routine
-from subpixel.autopsy.evidence.clues import INDEXED, Clues, listed
+from subpixel.autopsy.evidence.clues import INDEXED, Clues
 from subpixel.autopsy.evidence.sprites import sprite_pages
 from subpixel.autopsy.hardware import is_variable
 from subpixel.labels import Label, Space
+from subpixel.wording import listed
 
 _REGISTERS = range(0x4000, 0x4014)
 _CHANNELS = ("pulse 1", "pulse 2", "the triangle", "the noise", "the sample channel")

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from subpixel.autopsy.anatomy import Instruction
-from subpixel.autopsy.evidence.clues import Clues, listed
+from subpixel.autopsy.evidence.clues import Clues
 from subpixel.autopsy.families import DIRECT, THROUGH_A_POINTER, WRITES
 from subpixel.autopsy.hardware import is_variable, spell
 from subpixel.isa import Mode
 from subpixel.labels import Label, Space
+from subpixel.wording import listed
 
 _DMA = 0x4014
 _PAGE = 0x100

@@ -4,6 +4,8 @@ import re
 import textwrap
 from collections.abc import Callable, Iterator
 
+from subpixel.wording import printable
+
 _WIDTH = 100
 _BYTES_ON_A_LINE = 16
 _SHORTEST_REPEAT = 48
@@ -33,7 +35,7 @@ def byte_lines(data: bytes, start: int, end: int, comment: Callable[[int], str])
 def comments(text: str, *, hanging: str = "") -> Iterator[str]:
     """Any text as comment lines. Nothing in it can end one early."""
     for line in text.splitlines():
-        shown = "".join(each if each.isprintable() else " " for each in line)
+        shown = printable(line, " ")
         if len(shown) <= _WIDTH - 2:
             yield f"; {shown}".rstrip()
         else:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from subpixel.errors import InputError
 from subpixel.files import StrPath
 from subpixel.levels.dos import HIGH, WIDE
+from subpixel.wording import printable
 
 COPY_AGAIN = "Copy the file from the release again."
 
@@ -135,8 +136,7 @@ def _split(tokens: list[bytes], sign: bytes) -> list[list[bytes]]:
 
 
 def _shown(tokens: list[bytes]) -> str:
-    text = b" ".join(tokens)[:40].decode("cp437")
-    return "".join(each if each.isprintable() else "?" for each in text)
+    return printable(b" ".join(tokens)[:40].decode("cp437"), "?")
 
 
 def procedure_text(name: str, lines: list[bytes]) -> bytes:

@@ -9,7 +9,7 @@ from typing import Self
 from subpixel.errors import InputError
 from subpixel.levelfile import Cell, Level
 from subpixel.levels.dos import HIGH, WIDE
-from subpixel.spelling import did_you_mean
+from subpixel.wording import did_you_mean
 
 RECORD = struct.Struct("<2H23B")
 PREFIX = "dos."

@@ -7,7 +7,6 @@ import numpy as np
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from subpixel.asm.diagnostics import counted
 from subpixel.cartridge import Cartridge
 from subpixel.chr import SIDE, TILE_SIZE, decode, encode, join
 from subpixel.errors import InputError
@@ -17,6 +16,7 @@ from subpixel.levels.pngs import MAX_PIXELS, open_png, parse_png, png_bytes
 from subpixel.levels.sheets.colours import GREYS, channels, parse_palettes
 from subpixel.levels.sheets.numbering import number_pixels
 from subpixel.levels.sheets.orders import Order
+from subpixel.wording import counted
 
 _TILE_SUFFIXES = (".chr", ".bin")
 _GAME_SUFFIXES = (".nes", ".zip")

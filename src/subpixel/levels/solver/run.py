@@ -2,7 +2,6 @@
 
 import time
 
-from subpixel.asm.diagnostics import counted
 from subpixel.console.playback import Progress
 from subpixel.errors import InputError
 from subpixel.levels.solver import story
@@ -13,6 +12,7 @@ from subpixel.levels.solver.result import Attempt, Place, Solution, Verdict
 from subpixel.levels.solver.script import Script
 from subpixel.levels.solver.search import Search
 from subpixel.levels.solver.subject import Subject
+from subpixel.wording import counted
 
 _CHEER_FRAMES, _ENDING_FRAMES = 120, 420
 

@@ -8,6 +8,7 @@ from subpixel.errors import InputError
 from subpixel.files import read_bytes
 from subpixel.levels.solver.game import Game
 from subpixel.presses import MAX_FILE_SIZE, Presses
+from subpixel.wording import printable
 
 _HEAD = "# From power-on. Written by `subpixel level solve`, with the checksum {:08x}.\n"
 
@@ -20,8 +21,7 @@ class Script:
 
     def add(self, comment: str, buttons: bytes) -> None:
         if comment:
-            line = "".join(each if each.isprintable() else "?" for each in comment)
-            self._parts.append(f"\n# {line}\n")
+            self._parts.append(f"\n# {printable(comment, '?')}\n")
         self._parts.append(Presses(buttons).to_text())
         self._frames += len(buttons)
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from subpixel.asm.diagnostics import counted
 from subpixel.console.playback import Progress
 from subpixel.errors import InputError
 from subpixel.files import StrPath
@@ -18,6 +17,7 @@ from subpixel.levels.pngs import png_bytes
 from subpixel.pages.folder import check_folder, write_folder
 from subpixel.pages.html import render
 from subpixel.pages.level.viewer import Area, viewer_page
+from subpixel.wording import counted
 
 _KIND = "an import of levels"
 

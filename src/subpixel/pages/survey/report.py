@@ -11,7 +11,7 @@ from subpixel.pages.survey.shelf import Shelf
 from subpixel.pages.survey.table import survey_csv
 from subpixel.study.survey import Survey, survey
 from subpixel.study.survey.procedure import TIMEOUT
-from subpixel.study.wording import printable
+from subpixel.wording import printable
 
 _FILES = ("survey.csv", "index.html")
 _KIND = "a survey"

@@ -18,6 +18,7 @@ from subpixel.routines.flow import (
     spell,
 )
 from subpixel.routines.routine import Routine, spell_address
+from subpixel.wording import printable
 
 _INK, _FAINT, _UNUSED, _PATH = "#22252b", "#676b74", "#a9acb3", "#c2410c"
 _FILLS = {"box": "#f4f5f7", "question": "#e3eefc", "end": "#ffffff"}
@@ -207,8 +208,8 @@ def _small(text: str, *, italic: bool = False) -> str:
 
 def _text(text: str) -> str:
     """Graphviz would take a backslash for the start of an escape, even here."""
-    printable = text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
-    return html.escape(printable, quote=False).replace("\\", "\\\\").replace("]", "&#93;") or " "
+    escaped = html.escape(printable(text, " "), quote=False)
+    return escaped.replace("\\", "\\\\").replace("]", "&#93;") or " "
 
 
 def _by_origin(edges: Edges | None) -> dict[int, set[int]] | None:

@@ -11,7 +11,7 @@ from subpixel.study.export.dialects import DIALECTS, Dialect, camel_case
 from subpixel.study.export.program import Program
 from subpixel.study.export.vectors import vectors
 from subpixel.study.rule.language import Rule
-from subpixel.study.wording import printable
+from subpixel.wording import printable
 
 _CHECKS = {"py": "check.py", "mjs": "check.mjs", "h": "check.c", "gd": "check.gd"}
 _VECTORS = "vectors.txt"

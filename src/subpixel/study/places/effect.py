@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from subpixel.study.figures import WALK_TITLES, Jump, Walk
-from subpixel.study.wording import figure, listed, wrapped
+from subpixel.study.wording import figure, wrapped
+from subpixel.wording import listed
 
 
 class Setting(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from subpixel.errors import InputError
-from subpixel.spelling import did_you_mean
 from subpixel.study.places.knobs import Edits
 from subpixel.study.places.result import Place, Places
+from subpixel.wording import did_you_mean
 
 _ROUNDS = 4
 _MOST_NAMED = 16

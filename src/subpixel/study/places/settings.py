@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 from subpixel.errors import InputError
-from subpixel.spelling import did_you_mean
 from subpixel.study.rebuild.constants import ROLES
+from subpixel.wording import did_you_mean
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _ORDINAL = re.compile(r"_[0-9]+$")

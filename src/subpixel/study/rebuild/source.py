@@ -9,7 +9,7 @@ from subpixel.study.rebuild.steps import Routines
 from subpixel.study.rule.language import Rule
 from subpixel.study.rule.prose import Voice
 from subpixel.study.rule.simulator import simulate
-from subpixel.study.wording import printable
+from subpixel.wording import printable
 
 READY_AFTER = 60
 """Frames from power-on to the moment that stands for the end of the game's boot."""

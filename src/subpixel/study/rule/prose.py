@@ -25,7 +25,8 @@ from subpixel.study.rule.language import (
     Step,
     chains,
 )
-from subpixel.study.wording import frames, listed
+from subpixel.study.wording import frames
+from subpixel.wording import listed
 
 _JUMPS = {"second": "the second jump", "early": "an early second jump"}
 MODES = {

@@ -11,7 +11,7 @@ from subpixel.study.arrival import NotReachedError
 from subpixel.study.stored import FILE_NAME, to_text
 from subpixel.study.summary import jump_verdict
 from subpixel.study.survey.entry import Entry, Measures, Outcome
-from subpixel.study.wording import printable
+from subpixel.wording import printable
 
 _LONGEST_REASON = 1000
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from subpixel.errors import InputError
-from subpixel.study.wording import printable
+from subpixel.wording import printable
 
 
 @dataclass(frozen=True)

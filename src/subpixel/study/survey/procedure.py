@@ -21,7 +21,7 @@ from subpixel.study.survey.entry import Entry, Outcome, Survey
 from subpixel.study.survey.isolation import Workers
 from subpixel.study.survey.judging import Task, refusal
 from subpixel.study.survey.library import Game, find_games
-from subpixel.study.wording import printable
+from subpixel.wording import printable
 
 TIMEOUT = 900
 """Seconds. A study's own budgets are in frames, so only a fault should come near this."""

@@ -19,7 +19,7 @@ from subpixel.study.traits.trait import (
     learn,
     px,
 )
-from subpixel.study.wording import listed
+from subpixel.wording import listed
 
 _SCRIPTS = 8
 _BATCHES = 4

@@ -23,7 +23,7 @@ from subpixel.study.rule.language import (
 from subpixel.study.rule.simulator import Simulator, simulate
 from subpixel.study.traits.leaps import Arc
 from subpixel.study.traits.trait import drift, px
-from subpixel.study.wording import listed
+from subpixel.wording import listed
 
 _MOST_CHANGES = 8
 _BEAM = 2

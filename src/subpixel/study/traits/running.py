@@ -25,7 +25,7 @@ from subpixel.study.traits.trait import (
     learn,
     px,
 )
-from subpixel.study.wording import listed
+from subpixel.wording import listed
 
 _HELD_BEFORE = 32
 """Frames. The button may also attack, and that must be over before the player sets off."""

@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 from subpixel.study.rule.encoding import encode
 from subpixel.study.rule.language import Rule
 from subpixel.study.wording import wrapped
+from subpixel.wording import counted
 
 Model = TypeVar("Model")
 Case = TypeVar("Case")
@@ -97,7 +98,7 @@ class Trait:
 
     @property
     def verdict(self) -> str:
-        scripts = f"on {self.unseen_scripts} unseen script{'s' * (self.unseen_scripts != 1)}"
+        scripts = f"on {counted(self.unseen_scripts, 'unseen script')}"
         if self.status is Status.APPROXIMATE:
             return f"approximate, off by up to {self.error:.3g} px {scripts}"
         return f"exact {scripts}" if self.status is Status.EXACT else self.status.value
