@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from urllib.parse import unquote, urlsplit
 
+from playwright.sync_api import expect
+
 PATIENCE = 60_000  # ms. A test waits for what it expects, and never for a time.
 
 
@@ -94,8 +96,16 @@ class Person:
     def line(self, text):
         return self(".cm-line").filter(has_text=text).first
 
+    def go_to(self, text):
+        """A click in the very frame of a scroll makes CodeMirror scroll back, and so it misses."""
+        for _ in range(3):
+            self.line(text).scroll_into_view_if_needed()
+            self.page.evaluate("() => new Promise(requestAnimationFrame)")
+        self.line(text).click()
+        expect(self(".cm-activeLine")).to_contain_text(text)
+
     def type_after(self, line, text):
-        self.line(line).click()
+        self.go_to(line)
         self.press("End", "End")  # The first may stop where the line wraps.
         self.page.keyboard.type(text)
 

@@ -60,7 +60,7 @@ def test_help_definitions_completion_and_tabs(at_the_jump):
 def test_lines_that_arrive_at_once_change_nothing_far_above(at_the_jump):
     person, path = at_the_jump, at_the_jump.folder / "parts/jump.s"
     before = path.read_text()
-    person.line("lda pressed").click()
+    person.go_to("lda pressed")
     person.press("Control+End")
     person.page.keyboard.insert_text("; one\n; two")
     expect(person.line("; two")).to_be_visible()
@@ -100,7 +100,7 @@ def test_a_slider_keeps_the_spelling_and_follows_the_source(server, person):
     wanted = source.replace("$0a", "$1b").replace(" 7", " 100")
     assert (server.shelf / key / "spelling.s").read_bytes() == wanted.encode()
 
-    person.line("WAIT").click()
+    person.go_to("WAIT")
     person.press("Control+z")
     expect(person.page.get_by_role("slider", name="WAIT")).not_to_have_value("100")
 

@@ -6,7 +6,6 @@ import zipfile
 from urllib.parse import unquote
 
 import numpy as np
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -196,7 +195,13 @@ reset:  ldx #0
 """
 
 
-@pytest.mark.slow
+def test_more_breakpoints_than_the_core_can_hold_are_not_lost_in_silence(server, person):
+    source = b"reset:\n.repeat 513\nnop\n.endrepeat\njmp reset\n.vectors reset=reset\n"
+    person.open(f"{server.origin}/desk/{server.drop('many.s', source)}").go_to("nop")
+    person.press("F9")
+    expect(person("#notice")).to_contain_text("more than 512 places")
+
+
 def test_a_breakpoint_stops_at_each_use_of_a_macro_and_only_in_its_own_bank(server, person):
     person.open(f"{server.origin}/desk/{server.drop('banked.s', BANKED)}").click("Start again")
     expect(person("#why")).to_contain_text("jammed")
@@ -208,7 +213,7 @@ def test_a_breakpoint_stops_at_each_use_of_a_macro_and_only_in_its_own_bank(serv
         ("$8000", "A", [0, 1]),
     ]:
         if " " in place:
-            person.line(place).click()
+            person.go_to(place)
             person.press("F9")
         else:
             fill(person, "#add-breakpoint", access="run", at=place)
@@ -227,7 +232,7 @@ def test_a_breakpoint_stops_at_each_use_of_a_macro_and_only_in_its_own_bank(serv
 def test_the_chart_is_of_the_routine_that_the_cursor_is_in(at_the_jump):
     person = at_the_jump
     person.click("Chart")
-    person.line("lda pressed").click()
+    person.go_to("lda pressed")
     expect(person("#charted")).to_have_text("jump_if_asked")
     assert "airborne = 0?" in unquote(person("#chart").get_attribute("src"))
     person.page.wait_for_function("() => document.querySelector('#chart').naturalHeight > 100")

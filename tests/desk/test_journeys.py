@@ -60,7 +60,7 @@ def test_a_typo_is_marked_while_the_last_good_cartridge_plays_on(at_the_jump):
 def test_stopping_at_a_breakpoint_and_stepping(at_the_jump):
     person, next_line = at_the_jump, at_the_jump(".next-line")
     person.seek(60)
-    person.line("take_off:").click()
+    person.go_to("take_off:")
     person.press("F9", "F8")
     expect(next_line).to_have_text("jsr start_falling")
     expect(person("#why")).to_have_text("At a breakpoint.")
@@ -179,7 +179,7 @@ def test_a_new_game_is_tuned_and_its_level_is_edited(own_server, person, tmp_pat
     person("#all-files").select_option("levels/meadow.level")
     expect(person(".cm-line").filter(has_text="palette:")).to_be_visible()
     expect(person(".a-label")).to_have_count(0)
-    person.line("palette:").click()
+    person.go_to("palette:")
     person.press("Home", "Shift+End")
     person.page.keyboard.insert_text("palette: night")
     wait_for_a_build_of_the_files(before)

@@ -146,6 +146,7 @@ export class Deck {
     this.#setPresses(presses ?? this.take.buttons.slice(0, this.#start));
     this.take.seek(this.#start);
     this.ghosts = [];
+    this.#mustMove = false;
     this.state = "running";
     if (presses) this.replay(Infinity);
     else this.endReplay();

@@ -1,4 +1,5 @@
 /** A machine's insides, through the calls of `core/wasm.c` and `core/nes_probes.h`. */
+import { tell } from "../notice.js";
 
 /** Why a run stops: the core's `NesReason`. The first two are also what a breakpoint waits for. */
 export const RUN = 1;
@@ -45,11 +46,12 @@ export class Probe {
   setTraps(traps) {
     const { core, spare } = this.#inside;
     core.nes_clear_breakpoints(spare);
-    for (const { access, address, offset } of traps) {
-      const places = offset === undefined ? [address] : this.#inChip(offset);
-      for (const place of places)
-        core.nes_add_breakpoint(spare, place, access, +(offset !== undefined));
-    }
+    const allFit = traps.every(({ access, address, offset }) =>
+      (offset === undefined ? [address] : this.#inChip(offset)).every((place) =>
+        core.nes_add_breakpoint(spare, place, access, +(offset !== undefined)),
+      ),
+    );
+    if (!allFit) tell("The breakpoints are at more than 512 places. The later ones will not stop.");
     this.hasTraps = traps.length > 0;
   }
 
