@@ -17,7 +17,6 @@ from subpixel.autopsy.evidence import earned_labels, read_study
 from subpixel.autopsy.observations import Observations
 from subpixel.labels import Space
 from subpixel.lessons import find_lessons
-from subpixel.study import study
 
 DEEDS = Path(__file__).with_name("deeds.s")
 STROBE = "store PAD1, 1 / store PAD1, 0"
@@ -163,10 +162,8 @@ def test_a_write_to_the_rom_is_named_by_what_that_mapper_does(mapper, routine, n
     assert {each.name for each in labels} == ({name} if name else set())
 
 
-def test_a_study_names_the_player(tmp_path):
-    cartridge = built(LESSONS["jump"])[1].cartridge
-    (tmp_path / "study.json").write_text(json.dumps(study(cartridge).to_json()))
-    found = read_study(tmp_path / "study.json", cartridge)
+def test_a_study_names_the_player(own_study):
+    found = read_study(own_study[1] / "study.json", built(LESSONS["jump"])[1].cartridge)
     names = {k: v for k, v in earned(LESSONS["jump"], found).items() if "player" in k}
     assert names == {
         "player_x_fraction": "x_position",
