@@ -69,7 +69,7 @@ def test_help_imports_no_room_and_no_slow_library():
     assert "typer" in imported
     assert not imported & SLOW_TO_IMPORT
     rooms = {name.split(".")[1] for name in imported if name.startswith("subpixel.")}
-    assert rooms <= {"cli", "errors", "files", "spelling"}
+    assert rooms <= {"cli", "errors", "files", "wording"}
 
 
 def test_the_version_is_the_projects(cli):

@@ -1,5 +1,7 @@
 """Each kind of rule is recovered exactly, and as the kind that it is."""
 
+import json
+
 import numpy as np
 import pytest
 from platformers.shapes import shaped_game
@@ -10,6 +12,8 @@ from subpixel.study.arrival import find_start
 from subpixel.study.find.player import find_jump, find_walk
 from subpixel.study.lab import Lab
 from subpixel.study.rom_data import RomData
+from subpixel.study.rule.checking import check
+from subpixel.study.rule.encoding import decode, encode
 from subpixel.study.rule.language import AddCount, Quantity
 from subpixel.study.summary import as_text
 
@@ -38,6 +42,8 @@ def test_a_shape_is_exact_on_200_scripts_and_is_told_from_the_others(shape):
     assert found.exact and found.proof.scripts == 200 and found.walk.exact
     assert SIGNS[shape](found.rules.jump)
     assert bool(found.rules.jump.table) == (shape == "table")
+    check(stored := decode(json.loads(json.dumps(encode(found.rule)))), vertical=True)
+    assert stored == found.rule
 
 
 def test_a_fall_that_ends_above_the_ground_is_drawn_down_to_it():
