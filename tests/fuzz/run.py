@@ -32,7 +32,9 @@ def main():
     for number, seed in enumerate(target.seeds()):
         (seeds / str(number)).write_bytes(seed)
     options = [f"-max_total_time={given.seconds}", f"-artifact_prefix={prefix}"]
-    options += ["-timeout=20", "-rss_limit_mb=1024", "-print_final_stats=1"]
+    options += ["-timeout=20", "-print_final_stats=1"]
+    # atheris itself leaks as it traces, so only a single large allocation counts as a find.
+    options += ["-rss_limit_mb=0", "-malloc_limit_mb=1024"]
     atheris.Setup([sys.argv[0], *options, str(seeds)], target.survive)
     atheris.Fuzz()
 
