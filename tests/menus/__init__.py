@@ -3,7 +3,7 @@
 They share no code with the search that must get through them.
 """
 
-from menus.front import CutScene, Logo, Menu, Options, Paused, Title
+from menus.front import CutScene, Logo, Menu, Options, Password, Paused, Title
 from menus.game import Wrapped, random_wrapped, wrap
 from menus.hazards import Ceiling, Enemy, Platform
 
@@ -14,6 +14,7 @@ __all__ = [
     "Logo",
     "Menu",
     "Options",
+    "Password",
     "Paused",
     "Platform",
     "Title",

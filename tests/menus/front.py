@@ -8,6 +8,7 @@ from subpixel import Button
 VARIABLES = ("screen", "timer", "timer_high", "row", "colour", "astray", "calm", "paused")
 TIMER = ["timer", "timer_high"]
 CURSOR = "OAM+252"
+LAST_OF_CARTRIDGE_RAM = "$7FFF"
 
 
 def on_press(code, game, button, *instructions):
@@ -105,6 +106,21 @@ class Options:
         on_press(code, game, Button.LEFT, *switch)
         code("lda calm", "clc", "adc #60", f"sta {CURSOR}+3")
         on_press(code, game, Button.START, "jmp next_screen")
+
+
+@dataclass(frozen=True)
+class Password:
+    """A takes a letter, and any word will do. Only the cartridge's RAM shows how far it has got."""
+
+    letters: int
+
+    def write(self, code, game):
+        on_press(code, game, Button.A, f"inc {LAST_OF_CARTRIDGE_RAM}")
+        for button in Button.UP, Button.DOWN, Button.LEFT, Button.RIGHT:
+            on_press(code, game, button, "lda row", "clc", f"adc #{button // 16}", "sta row")
+        code.copy(["#40", "#3", "#0", "row"], [f"{CURSOR}+{byte}" for byte in range(4)])
+        code(f"lda {LAST_OF_CARTRIDGE_RAM}", f"cmp #{self.letters}", "bne +")
+        code("jmp next_screen", "+ nop")
 
 
 @dataclass(frozen=True)

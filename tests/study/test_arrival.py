@@ -6,7 +6,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from menus import Ceiling, CutScene, Enemy, Logo, Menu, Options, Paused, Platform, Title, wrap
+from menus import (
+    Ceiling,
+    CutScene,
+    Enemy,
+    Logo,
+    Menu,
+    Options,
+    Password,
+    Paused,
+    Platform,
+    Title,
+    wrap,
+)
 from PIL import Image
 from platformers import random_game
 
@@ -76,6 +88,13 @@ def test_a_demo_that_jumps_is_not_the_game():
     demo = replayed(wrapped, Presses.parse("120")).play(Presses.parse("200"), GAME.y)
     assert len(np.unique(demo, axis=0)) > 10
     assert wrapped.is_clear(replayed(wrapped, find_start(wrapped.console()).presses))
+
+
+def test_a_password_that_a_passes_through_letter_by_letter_is_no_dead_end():
+    wrapped = wrap(GAME, [Title(), Password(11)])
+    start = find_start(wrapped.console(), budget=SMALL_BUDGET)
+    assert buttons_in(start.presses) == ["START", *"A" * 11]
+    assert wrapped.is_clear(replayed(wrapped, start.presses))
 
 
 def test_an_enemy_that_is_everywhere_is_switched_off_in_the_options():

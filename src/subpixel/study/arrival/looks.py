@@ -18,7 +18,6 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _WEIGHTS = (np.arange(1, 1 + _ROWS * _SIDE * _COLUMNS * _WORDS, dtype=np.uint64) * _GOLDEN) ** 3 | 1
 
 _BLOCKS_KEPT = 1 << 23
-_RAM = 0x800
 _MODES = 6
 
 Scene = tuple[int, ...]
@@ -60,10 +59,10 @@ def next_screen(console: Console) -> NDArray[np.uint8]:
 class Album:
     """Every block and every byte of memory seen so far, in tables that never grow."""
 
-    def __init__(self) -> None:
+    def __init__(self, memory_size: int) -> None:
         self._blocks = np.zeros(_BLOCKS_KEPT, np.bool_)
-        self._bytes = np.zeros((_RAM, 256), np.bool_)
-        self._values = np.zeros(_RAM, np.int64)
+        self._bytes = np.zeros((memory_size, 256), np.bool_)
+        self._values = np.zeros(memory_size, np.int64)
         self._pictures: Counter[int] = Counter()
 
     def new_blocks(self, look: Look) -> int:
@@ -74,8 +73,9 @@ class Album:
 
     def new_mode(self, ram: NDArray[np.uint8]) -> bool:
         """A byte that has had few values has another. So play differs from a demo of it."""
-        new = ~self._bytes[np.arange(_RAM), ram]
-        self._bytes[np.arange(_RAM), ram] = True
+        places = np.arange(len(ram)), ram
+        new = ~self._bytes[places]
+        self._bytes[places] = True
         self._values += new
         return bool((new & (self._values <= _MODES)).any())
 

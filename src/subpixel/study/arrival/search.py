@@ -48,6 +48,7 @@ _WALKING = {
     for button in (Button.RIGHT, Button.LEFT, Button.UP, Button.DOWN)
 }
 _ENTERING = (Button.START, Button.A, Button.B)
+_NEXT_PAGE, _MOST_TAPS = Step(Button.A, TAP, _BEAT - TAP), 16
 _NEXT_ROW = 0.5
 """A cursor that has moved is cheap to move on, so that a menu's last row is not far off."""
 _WAITING, _WAITING_UNHEARD = 1.5, 0.2
@@ -59,6 +60,7 @@ _FRESH, _HIDDEN_CHANGE, _SEEN_BEFORE, _UNSEEN_EFFECT = 0.5, 2.0, 4.0, 8.0
 _IN_PLAY = 2.0
 """Added after a moment of play with no jump: the way on is more likely in the menus."""
 _STACK = slice(0x180, 0x200)
+_CARTRIDGE_WINDOW = 0x2000
 
 
 @dataclass(eq=False)
@@ -82,7 +84,7 @@ class Moment:
 class Search:
     def __init__(self, console: Meter) -> None:
         self._console = console
-        self._album = Album()
+        self._album = Album(len(_memory(console)))
         self._order = count()
         self._cheapest: list[tuple[float, int, Moment]] = []
         self._by_scene: dict[Scene, list[tuple[float, int, Moment]]] = defaultdict(list)
@@ -136,6 +138,8 @@ class Search:
         heard = self._press(moment, long_steps, waited, _IN_PLAY * moment.steers)
         briefly = self._after(moment, pause(_SHORT_BEAT))
         heard |= self._press(moment, _CHOOSING, briefly, _IN_PLAY * moment.steers)
+        if not moment.steers and self._turns[moment.look.scene] == 1:
+            self._tap_through(moment)
         if moment.idle < _PATIENCE:
             waited = self._wait_longer(moment, waited)
             new_blocks += self._album.new_blocks(waited.look)
@@ -159,6 +163,18 @@ class Search:
                 price = _NEXT_ROW if again else cost
                 self._keep(pressed, extra + price * self._dullness(pressed, shows=shows))
         return heard
+
+    def _tap_through(self, moment: Moment) -> None:
+        """A name, a password or pages of talk may end only after many presses of A."""
+        for taps in range(_MOST_TAPS):
+            pressed, unpressed = self._after(moment, _NEXT_PAGE), self._after(moment, pause(_BEAT))
+            change = pressed.look.distance(unpressed.look)
+            is_elsewhere = change > _ANOTHER_SCREEN and pressed.look.scene != moment.look.scene
+            if is_elsewhere and taps > 1:  # `_press` soon finds a shorter way.
+                self._keep(pressed, _CONFIRMING[_NEXT_PAGE])
+            if is_elsewhere or (not change and np.array_equal(pressed.memory, unpressed.memory)):
+                return
+            moment = pressed
 
     def _dullness(self, moment: Moment, *, shows: bool) -> float:
         new_blocks = self._album.new_blocks(moment.look)
@@ -204,6 +220,6 @@ class Search:
 
 def _memory(console: Meter) -> NDArray[np.uint8]:
     """Without the top of the stack, which holds only what the last frame left there."""
-    memory = console.ram.copy()
+    memory = np.concatenate([console.ram, console.cartridge_ram[:_CARTRIDGE_WINDOW]])
     memory[_STACK] = 0
     return memory
