@@ -15,6 +15,9 @@ from subpixel.errors import InputError
 StrPath = str | os.PathLike[str]
 Content = bytes | str | Iterable[bytes] | Iterable[str]
 
+SOURCE_SUFFIXES = (".s", ".asm", ".a65", ".s65", ".inc")
+_GAME_MARKS = (b"NES\x1a", b"PK\3\4")
+
 _within_reach: ContextVar[tuple[str, ...] | None] = ContextVar("within_reach", default=None)
 
 
@@ -53,9 +56,9 @@ def reading(path: StrPath) -> Iterator[BinaryIO]:
         with Path(path).open("rb") as file:
             yield file
     except OSError as error:
-        raise InputError(
-            f"cannot be read: {error.strerror}", path=path, mend="Check the name of the file."
-        ) from error
+        is_folder = isinstance(error, IsADirectoryError)
+        mend = "Name a file in it." if is_folder else "Check the name of the file."
+        raise InputError(f"cannot be read: {error.strerror}", path=path, mend=mend) from error
 
 
 def read_bytes(path: StrPath, *, limit: int) -> bytes:
@@ -89,6 +92,9 @@ def decode_text(data: bytes, path: StrPath) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
+        if data.startswith(_GAME_MARKS):  # Saving that as UTF-8 would ruin it.
+            mend = "Check the order of the arguments, and that this is the file you meant."
+            raise InputError("is a game or an archive, not text", path=path, mend=mend) from error
         raise InputError(
             "is not UTF-8 text",
             path=path,
@@ -115,6 +121,20 @@ def check_outputs(outputs: Iterable[StrPath | None], *, inputs: Iterable[StrPath
             )
         _check_writable(path)
         taken[identity] = "another output"
+
+
+def check_kinds_are_spared(outputs: Iterable[StrPath | None], *also: str) -> None:
+    """For outputs that are no source or level: a slip in a name must not replace one that is.
+
+    `also` are the suffixes of further kinds to spare.
+    """
+    for path in map(Path, filter(None, outputs)):
+        if path.suffix.lower() in (*SOURCE_SUFFIXES, ".level", *also) and path.is_file():
+            raise InputError(
+                "is there already, and would be overwritten by another kind of file",
+                path=path,
+                mend="Give the output another name.",
+            )
 
 
 def check_nothing_is_lost(contents: Mapping[Path, bytes]) -> None:

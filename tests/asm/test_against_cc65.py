@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from itertools import product
 
 import pytest
 
@@ -135,3 +136,23 @@ def test_all_256_opcodes_of_the_65816_assemble_as_with_ca65(ca65, a, index):
 def test_spellings_for_the_65816_give_what_ca65_gives(ca65, text):
     text = "\n".join([*[".org $8000"] * (".org" not in text), *text.split(" | "), ""])
     assert assemble(text, cpu="65816").data.hex(" ") == ca65(text, "65816").hex(" ")
+
+
+def test_an_expression_that_ca65_groups_in_another_way_gets_a_note(ca65):
+    signs = ["*", "/", "+", "-", "<<", ">>", "&", "^", "|"]
+    lines = [f".word (1001 {a} 7 {b} 2) & $FFFF\n" for a, b in product(signs, signs)]
+    theirs = ca65("".join(lines))
+    differing = 0
+    for number, line in enumerate(lines):
+        ours = assemble(line, raw=True)
+        differing += (differs := ours.data != theirs[2 * number :][:2])
+        assert ours.notes or not differs, line
+    assert differing > 10
+
+
+@pytest.mark.parametrize(
+    "same", ["(1+2)<<3", "1+(2<<3)", "1+2*3", "1<<2&4", "1*2<<3", "1|2<<3", "1+2=3"]
+)
+def test_an_expression_that_ca65_groups_alike_gets_none(ca65, same):
+    ours = assemble(text := f".byte {same}\n", raw=True)
+    assert (ours.data, ours.notes) == (ca65(text), ())

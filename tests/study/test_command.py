@@ -164,6 +164,8 @@ def test_set_writes_a_patch_that_changes_the_jump(cli, own_study, monkeypatch):
     patched = apply_patch(ours, Path("out/change.ips").read_bytes())
     assert (96, 64) in zip(ours, patched, strict=True)
     assert json.loads(outcome.out)["change"]["matches_rule"]
+    assert "Removed out/change.ips" in cli("study", "-o", "out").err
+    assert "Removed" not in cli("study", "-o", "out").err
 
 
 def test_a_name_that_no_rule_has_is_refused_before_the_study(cli, monkeypatch):

@@ -75,7 +75,7 @@ def test_a_library_is_surveyed_whatever_is_in_it(cli, tmp_path):
     library = add(tmp_path / "library", "bad boot.nes")
     add(library / "more", "Good.NES")
     (library / "more/Good.boot.txt").write_text(GAME.boot)
-    (library / "bad boot.boot.txt").write_text("10\n5 JUMP\n")
+    (library / "Bad Boot.BOOT.txt").write_text("10\n5 JUMP\n")
     (library / "junk.nes").write_bytes(b"junk")
     (library / "mapper.nes").write_bytes(b"NES\x1a\x01\x01\xf0\xf0" + bytes(8 + 0x6000))
     (library / "lost.nes").symlink_to("nowhere")

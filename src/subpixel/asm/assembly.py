@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from subpixel.asm.debugging import DebugInfo
-from subpixel.files import StrPath, check_outputs, write_files
+from subpixel.files import StrPath, check_kinds_are_spared, check_outputs, write_files
 from subpixel.wording import counted
 
 SymbolKind = Literal["label", "variable", "tile", "constant"]
@@ -63,6 +63,8 @@ class Assembly:
     variable_sizes: Mapping[str, int] = field(repr=False)
     texts: Mapping[str, Sequence[str]] = field(repr=False)
     """The lines of each source, by the path that symbols and the line map give."""
+    notes: tuple[str, ...] = ()
+    """On lines that assemble, and may not mean what their author thinks."""
 
     def __str__(self) -> str:
         return (
@@ -105,6 +107,8 @@ class Assembly:
         if mlb is not None or nl:
             contents += DebugInfo(self).files(Path(path), mlb=mlb, nl=nl)
         check_outputs([name for name, _ in contents], inputs=self.files)
+        check_kinds_are_spared([path])
+        check_kinds_are_spared([symbols, line_map, mlb], ".nes")
         write_files({Path(name): content for name, content in contents})
         return [Path(name) for name, _ in contents]
 

@@ -13,6 +13,7 @@ from subpixel.asm.expressions import (
     Operand,
     Operation,
 )
+from subpixel.asm.grouping import ca65_differs
 from subpixel.asm.lines import END, Line, Span
 from subpixel.asm.program import Program
 from subpixel.asm.report import SourceError
@@ -41,7 +42,16 @@ def is_name(token: str) -> bool:
 class Parser:
     """A place in a line. The statement's first token is its `keyword`, and is already taken."""
 
-    __slots__ = ("_depth", "_operators", "index", "line", "program", "start", "tokens")
+    __slots__ = (
+        "_depth",
+        "_operators",
+        "_outermost",
+        "index",
+        "line",
+        "program",
+        "start",
+        "tokens",
+    )
 
     def __init__(self, program: Program, line: Line, start: int) -> None:
         self.program = program
@@ -135,7 +145,7 @@ class Parser:
 
     def _expression(self, loosest: int) -> Expression:
         first = self.index
-        left = self._term()
+        left, outermost = self._term(), None
         while (token := self.tokens[self.index]) not in _AFTER_VALUE:
             sign = _folded(token)
             rank = PRECEDENCE.get(sign, 0)
@@ -144,11 +154,19 @@ class Parser:
             self.index += 1
             self._count_operator()
             right = self._expression(rank + 1)
+            if ca65_differs(outermost, sign, self._outermost):
+                self._note_grouping(first)
+            outermost = sign
             if sign in BINARY:
                 left = self._operation(first, BINARY[sign], left, right)
             else:
                 left = Logical(sign == "||", left, right)
+        self._outermost: str | None = outermost
         return left
+
+    def _note_grouping(self, first: int) -> None:
+        if len(noted := self.program.regrouped) < limits.NOTES:
+            noted.setdefault((self.line.path, self.line.number), self.since(first))
 
     def _term(self) -> Expression:
         first = self.index

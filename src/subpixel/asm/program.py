@@ -59,6 +59,8 @@ class Program:
     assumptions: list[Assumption] = field(default_factory=list)
     bare_labels: list[Span] = field(default_factory=list)
     """Labels without a colon, which are errors unless something refers to them."""
+    regrouped: dict[tuple[str, int], Span] = field(default_factory=dict)
+    """By file and line, expressions that ca65 would group in another way."""
 
     # After an error, these keep its consequences from being reported as further errors.
     lost_text: bool = False

@@ -56,6 +56,7 @@ def asm(
       subpixel asm jump.s -o moon.nes -D GRAVITY=20
     """
     from subpixel.asm import AssemblyError, assemble_file
+    from subpixel.asm.originals import check_is_not_the_original
 
     defines = parse_defines(define)
     try:
@@ -66,10 +67,14 @@ def asm(
         if as_json:
             show_json({"errors": [asdict(each) for each in error.diagnostics]})
         raise
-    output = output or source.with_suffix(".bin" if raw or cpu != "6502" else ".nes")
+    if output is None:
+        output = source.with_suffix(".bin" if raw or cpu != "6502" else ".nes")
+        check_is_not_the_original(output, assembly)
     _, *others = assembly.write(output, symbols=symbols, line_map=line_map, mlb=mlb, nl=nl)
     for name in assembly.unused_defines:
         print(f"Note: the source never uses {name}. Check its spelling in -D.", file=sys.stderr)
+    for note in assembly.notes:
+        print(f"Note: {note}", file=sys.stderr)
     if as_json:
         written = {"output": str(output), "other_outputs": list(map(str, others))}
         show_json({**written, **assembly.summary(), "errors": []})

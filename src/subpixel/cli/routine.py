@@ -227,7 +227,7 @@ def listing(
 def _loaded(
     targets: list[str], cpu: str | None, define: list[str] | None, outputs: list[Path | None]
 ) -> list["Routine"]:
-    from subpixel.files import check_outputs
+    from subpixel.files import check_kinds_are_spared, check_outputs
     from subpixel.routines.inputs import SIDES
     from subpixel.routines.loading import load
 
@@ -248,6 +248,7 @@ def _loaded(
     ]
     files = (file for each in loaded for file in each.files)
     check_outputs([each for each in outputs if each != _STDOUT], inputs=files)
+    check_kinds_are_spared(outputs, ".nes")
     return loaded
 
 

@@ -1,5 +1,6 @@
 """`subpixel study`."""
 
+import os
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -64,6 +65,7 @@ def study(
     from subpixel.study.summary import as_text
 
     output = output or default_folder(game or Path("jump"), "study")
+    had_patch = os.path.lexists(output / PATCH)
     try:
         with progress_bar() as progress:
             found = report_study(
@@ -90,6 +92,9 @@ def study(
     for name, meaning in written.items():
         if boot is None or (output / name).resolve() != boot.resolve():
             typer.echo(f"Wrote {output / name}: {meaning}.", err=True)
+    if had_patch and not os.path.lexists(output / PATCH):
+        gone = f"Removed {output / PATCH}, of the study before. Repeat its --set to make it again."
+        typer.echo(gone, err=True)
     if game and not no_game:
         typer.echo("The report holds a copy of the game. To share one, add --no-game.", err=True)
     for warning in found.change.warnings if found.change else ():

@@ -24,7 +24,7 @@ from subpixel.console.sound import DEFAULT_SAMPLE_RATE, check_sample_rate
 from subpixel.console.watch import Values, Watch, check_names
 from subpixel.console.wav import check_wav_length
 from subpixel.errors import InputError
-from subpixel.files import Content, StrPath, check_outputs, write_files
+from subpixel.files import Content, StrPath, check_kinds_are_spared, check_outputs, write_files
 from subpixel.fm2 import is_movie
 from subpixel.presses import Button, Presses
 from subpixel.wording import counted
@@ -98,10 +98,9 @@ def run(
     check_scale(scale)
     check_sample_rate(sample_rate)
     given = game, presses, boot, sav, snapshot
-    check_outputs(
-        [csv, png, gif, wav, save_sav, save_snapshot, save_presses],
-        inputs=[each for each in given if isinstance(each, str | os.PathLike)],
-    )
+    outputs = csv, png, gif, wav, save_sav, save_snapshot, save_presses
+    check_outputs(outputs, inputs=[each for each in given if isinstance(each, str | os.PathLike)])
+    check_kinds_are_spared(outputs, ".nes")
     opening, script = as_presses(boot), _script(presses, frames)
     check_size(script, len(watched))
     moment = snapshot if isinstance(snapshot, Snapshot | None) else Snapshot.open(snapshot)

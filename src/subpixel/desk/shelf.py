@@ -15,6 +15,7 @@ from subpixel.desk.notebook import SUFFIX, Notebook, as_lines
 from subpixel.desk.project import Project, is_game
 from subpixel.errors import InputError
 from subpixel.files import (
+    SOURCE_SUFFIXES,
     StrPath,
     confined_to,
     decode_text,
@@ -29,7 +30,6 @@ from subpixel.lessons.lesson import MANIFEST, PROSE
 from subpixel.lessons.starting import MAIN, is_project
 from subpixel.lessons.subjects import Subjects
 
-_SOURCES = (".s", ".asm", ".a65", ".s65", ".inc")
 _LONGEST_NAME = 60
 _LONGEST_OPENING = 3600  # frames. A longer demonstration would be replayed after every edit.
 
@@ -120,7 +120,7 @@ class Shelf:
     def _open_file(self, file: StrPath, root: StrPath | None) -> str:
         """A source may have any suffix but a game's."""
         path = Path(file).resolve()
-        if path.suffix.lower() not in _SOURCES:
+        if path.suffix.lower() not in SOURCE_SUFFIXES:
             limit = limits.GAME_BYTES if is_game(path) else limits.DOCUMENT_BYTES
             data, name = read_game(file, limit=limit)
             if is_game(path) or name != str(file) or data.startswith(MAGIC):
@@ -160,7 +160,7 @@ def _project_in(folder: Path) -> Project | None:
         return None
     files = sorted(each for each in folder.iterdir() if each.is_file() and not each.is_symlink())
     notebooks = [each for each in files if each.name.endswith(SUFFIX)]
-    mains = [each for each in files if each.suffix.lower() in _SOURCES]
+    mains = [each for each in files if each.suffix.lower() in SOURCE_SUFFIXES]
     mains += filter(is_game, files)
     if named := [folder / name for name in map(_main_named_by, notebooks) if name]:
         return Project(folder, max(named, key=Path.is_file))
@@ -186,7 +186,7 @@ def _main_named_by(notebook: Path) -> str:
 def _checked_suffix(data: bytes, name: str) -> str:
     """The one that its copy gets, if it is a source or a game."""
     suffix = PureWindowsPath(name).suffix.lower()
-    if suffix in _SOURCES:
+    if suffix in SOURCE_SUFFIXES:
         check_size(data, name)
         decode_text(data, name)
         return suffix

@@ -6,11 +6,17 @@ from pathlib import Path
 from subpixel.asm import assemble_file
 from subpixel.cartridge import Cartridge, read_game
 from subpixel.errors import InputError
-from subpixel.files import StrPath, check_outputs, read_bytes, write_files
+from subpixel.files import (
+    SOURCE_SUFFIXES,
+    StrPath,
+    check_kinds_are_spared,
+    check_outputs,
+    read_bytes,
+    write_files,
+)
 from subpixel.patch import ips, limits
 from subpixel.patch.formats import CREATORS, apply_patch, create_patch
 
-_SOURCE_SUFFIXES = (".s", ".asm", ".a65")
 _WORTH_A_NOTE = 256
 
 
@@ -26,14 +32,14 @@ class Written:
 
 
 def create_patch_file(original: StrPath, changed: StrPath, output: StrPath) -> Written:
-    """`output` ends in .bps or .ips. A `changed` that ends in .s, .asm or .a65 is assembled."""
+    """`output` ends in .bps or .ips. A `changed` that is a source, such as a .s, is assembled."""
     kind = Path(output).suffix.lower().removeprefix(".")
     if kind not in CREATORS:
         mend = "End its name in .bps, or in .ips for older patchers."
         raise InputError("does not say which kind of patch to make", path=output, mend=mend)
     check_outputs([output], inputs=[original, changed])
     before, original = read_game(original, limit=limits.COMPARED)
-    if Path(changed).suffix.lower() in _SOURCE_SUFFIXES:
+    if Path(changed).suffix.lower() in SOURCE_SUFFIXES:
         assembly = assemble_file(changed)
         check_outputs([output], inputs=assembly.files)
         after = assembly.data
@@ -59,6 +65,7 @@ def apply_patch_file(
     game: StrPath, patch: StrPath, output: StrPath, *, skip_header: bool = False
 ) -> Written:
     check_outputs([output], inputs=[game, patch])
+    check_kinds_are_spared([output])
     before, steps = read_game(game).data, read_bytes(patch, limit=limits.FILE)
     after = apply_patch(before, steps, skip_header=skip_header, name=patch)
     write_files({Path(output): after})

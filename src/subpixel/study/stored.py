@@ -41,6 +41,9 @@ def study_file(path: StrPath) -> Path:
 def open_rules(path: StrPath) -> Rules:
     """Read a study.json, or the one in a folder."""
     path = study_file(path)
+    if path.suffix.lower() in (".nes", ".zip"):
+        mend = "Run `subpixel study` on it, and name the folder that it writes."
+        raise InputError("is a game, not its study", path=path, mend=mend)
     text = read_text(path, limit=_LARGEST_FILE)
     try:
         return rules_of(json.loads(text))

@@ -160,8 +160,8 @@ class NoWorkers:
 
 def visit(data):
     written("a.nes", jumper()[0].lab.console.cartridge.to_bytes())
-    written("a.boot.txt", data)
-    if entry := procedure._visit(Game(Path("a.nes"), Path("a.nes")), None, NoWorkers(), None).entry:
+    game = Game(Path("a.nes"), Path("a.nes"), written("a.boot.txt", data))
+    if entry := procedure._visit(game, None, NoWorkers(), None).entry:
         assert entry.sha1 and entry.reason.isprintable()
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from subpixel.console.playback import Progress
 from subpixel.errors import InputError
-from subpixel.files import StrPath, check_outputs, write_files
+from subpixel.files import SOURCE_SUFFIXES, StrPath, check_outputs, write_files
 from subpixel.levelfile import open_level
 from subpixel.levels.building import Built, build
 from subpixel.levels.pngs import png_bytes
@@ -22,9 +22,9 @@ from subpixel.study.stored import open_rules, study_file
 
 LEAST_EFFORT, MOST_EFFORT = 0.01, 100
 
-_SOURCES = (".s", ".asm")
+_ENGINE_FOLDER = "game"
 _GAMES = (".nes", ".zip")
-_NO_SCRIPTS = (".fm2", ".level", ".png", *_GAMES, *_SOURCES)
+_NO_SCRIPTS = (".fm2", ".level", ".png", *_GAMES, *SOURCE_SUFFIXES)
 
 
 def solve(built: Built, *, effort: float = 1, progress: Progress | None = None) -> Solution:
@@ -55,7 +55,7 @@ def solve_level(
     """
     path = Path(path)
     _check_suffixes(output, png)
-    if os.path.isdir(path) or path.suffix.lower() in _SOURCES:  # noqa: PTH112
+    if os.path.isdir(path) or path.suffix.lower() in SOURCE_SUFFIXES:  # noqa: PTH112
         _refuse_level_options(path, feel=feel, variant=variant, set=options)
         subject, notes = Subject.of_project(path), []
     else:
@@ -111,7 +111,7 @@ def _refuse_for_one_level(path: Path, number: int | None) -> None:
 
 def _project_notes(level: Path) -> list[str]:
     folder = level.parent.parent if level.parent.name not in ("", "..") else level.parent / ".."
-    if not (folder / MAIN_SOURCE).is_file():
+    if not ((folder / MAIN_SOURCE).is_file() and (folder / _ENGINE_FOLDER).is_dir()):
         return []
     command = f"subpixel level solve {shlex.quote(folder.as_posix())}"
     return [f"This does not use the feel or the engine of the level's project. For that: {command}"]

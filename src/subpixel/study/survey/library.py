@@ -13,15 +13,11 @@ class Game:
     path: Path
     place: Path
     """Its path from the library's folder."""
+    boot: Path | None = None
 
     @property
     def name(self) -> str:
         return printable(self.place.as_posix())
-
-    @property
-    def boot(self) -> Path | None:
-        beside = self.path.with_name(f"{self.path.stem}.boot.txt")
-        return beside if os.path.lexists(beside) else None
 
 
 def find_games(folder: Path) -> list[Game]:
@@ -31,14 +27,21 @@ def find_games(folder: Path) -> list[Game]:
         os.scandir(folder).close()
     except OSError as error:
         raise InputError(f"cannot be listed: {error.strerror}", path=folder, mend=mend) from None
-    paths: list[Path] = []
-    for parent, _, names in os.walk(folder, onerror=lambda e: paths.append(Path(e.filename))):
-        paths.extend(Path(parent, name) for name in filter(_is_a_game, names))
-    if not paths:
+    games: list[Game] = []
+
+    def add(path: Path, boot: Path | None = None) -> None:
+        games.append(Game(path, path.relative_to(folder), boot))
+
+    for parent, folders, names in os.walk(folder, onerror=lambda error: add(Path(error.filename))):
+        exactly = {name: Path(parent, name) for name in sorted([*folders, *names])}
+        in_any_case = {name.casefold(): path for name, path in exactly.items()}
+        for path in (exactly[name] for name in names if _is_a_game(name)):
+            boot = f"{path.stem}.boot.txt"
+            add(path, exactly.get(boot) or in_any_case.get(boot.casefold()))
+    if not games:
         raise InputError(
             "has no .nes file or .zip, nor have its subfolders", path=folder, mend=mend
         )
-    games = (Game(path, path.relative_to(folder)) for path in paths)
     return sorted(games, key=lambda game: (game.name.casefold(), game.place))
 
 

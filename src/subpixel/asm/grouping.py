@@ -1,0 +1,20 @@
+"""Expressions that ca65 groups in another way. Pasted here, they would change in silence."""
+
+from subpixel.asm.lines import Span
+
+_CA65_RANKS = {**dict.fromkeys(["*", "/", "&", "^", "<<", ">>"], 2), "+": 1, "-": 1, "|": 1}
+
+
+def ca65_differs(left: str | None, sign: str, right: str | None) -> bool:
+    """`left` and `right` are the outermost operators of the two sides, unless in brackets."""
+    if (rank := _CA65_RANKS.get(sign)) is None:
+        return False
+    return _CA65_RANKS.get(left or "", 3) < rank or _CA65_RANKS.get(right or "", 3) <= rank
+
+
+def grouping_note(span: Span) -> str:
+    line = span.as_typed().line
+    return (
+        f"{line.path}:{line.number}: ca65 would group `{span.quoted()}` in another way. "
+        "Add brackets to say which is meant."
+    )
