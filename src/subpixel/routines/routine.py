@@ -84,8 +84,9 @@ class Routine:
             if name := self.names.get(address - back):
                 return f"{name} + {back}" if back else name
         page = address & ~0xFF
-        if page and page in self.given.values():  # A table that was given a page to itself.
-            return f"{self.names[page]} + {address - page}"
+        for name, start in self.given.items():
+            if page and start == page:  # A table that was given a page to itself.
+                return f"{name} + {address - page}" if address > page else name
         return spell_address(address)
 
     def where(self, address: int) -> str:
