@@ -34,6 +34,24 @@ def test_a_higher_third_jump_is_not_exact_and_every_output_says_so():
     assert "The jump: no exact rule was found" in as_text(found)
 
 
+@pytest.mark.parametrize("rest", [25, *(pytest.param(n, marks=pytest.mark.slow) for n in (7, 90))])
+def test_a_long_rest_after_landing_is_not_taken_for_never_landing(rest):
+    resting = f"""jump_if_asked:
+        lda airborne
+        beq +
+        lda #{rest}
+        sta $0700
++       lda $0700
+        beq +
+        dec $0700
+        clc
+        rts
++"""
+    found = study(changed("jump_if_asked:", resting), BOOT)
+    [take_off] = found.rule.modes[0].steps
+    assert found.exact and rules.at_least(Quantity.FRAMES, rest - 1) in take_off.when
+
+
 @pytest.mark.slow
 def test_a_long_slide_is_followed_to_its_end():
     walk = study(changed("= $00D0", "= $0018")).walk

@@ -1,5 +1,6 @@
 """Experiments on the jump: which scripts to play, until a rule predicts what it has not seen."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
@@ -22,6 +23,7 @@ _ROUNDS = 4
 _RANDOM_SCRIPTS = 24
 _MASHES = 8
 _LONG_FALL = 70
+_SHORT_RECOVERY, _LONGEST_RECOVERY = 4, 120
 _HELD_THROUGHOUT = script(LONGEST_JUMP)
 _STAGGER = range(0, WATCHED.stop, 5)
 
@@ -89,6 +91,9 @@ class JumpLearner:
         first = scripts.holds_to_fit(settle) + self._random_scripts()
         first += scripts.presses_near_landing(hop, landing, settle)
         first += (scripts.mashing(self._random, hop, landing, settle) for _ in range(_MASHES))
+        if ready := self._end_of_a_long_recovery(hop, landing):
+            first += scripts.presses_near_landing(hop, ready, settle)
+            first += (scripts.mashing(self._random, hop, ready, settle) for _ in range(_MASHES))
         evidence = lab.evidence(axis, self._trials(first))
         if not second_launches(evidence):
             return evidence
@@ -98,6 +103,18 @@ class JumpLearner:
         more += scripts.presses_near_landing(double, landing, settle)
         more += (scripts.mashing(self._random, double, landing, settle) for _ in range(_MASHES))
         return replace(evidence, trials=evidence.trials + self._trials(more))
+
+    def _end_of_a_long_recovery(self, hop: Script, landing: int) -> int | None:
+        """The first frame on which a press is heard again, if that is well after the landing."""
+
+        def is_heard(frame: int) -> bool:
+            again = hop + script(0, frame - len(hop), len(hop), landing)
+            return bool(self._lab.trial(self._axis, again).positions[frame:].min() < 0)
+
+        frames = range(max(landing, len(hop)) + _SHORT_RECOVERY, landing + _LONGEST_RECOVERY)
+        if not frames or is_heard(frames[0]) or not is_heard(frames[-1]):
+            return None
+        return frames[bisect_left(frames, True, key=is_heard)]
 
     def _trials(self, chosen: Iterable[Script]) -> tuple[Trial, ...]:
         return tuple(self._lab.trial(self._axis, buttons) for buttons in chosen)

@@ -166,6 +166,10 @@ def fit_ground(
     evidence: Evidence, flight: Flight, ground: Ground, trials: Sequence[Trial]
 ) -> Ground:
     """Vary the landing, then the next take-off, for as long as that explains more frames."""
+    if (stay := _shortest_stay(evidence) - flight.wait) > _MAX_RECOVERY:
+        # From further off, a player who never lands would explain more of the ignored presses.
+        near = (replace(ground, recovery=stay + more) for more in range(-2, 3))
+        ground = min(near, key=lambda each: frames_lost(jump_rule(evidence, flight, each), trials))
     lost = frames_lost(jump_rule(evidence, flight, ground), trials)
     stages = [*[_landings, _triggers, _recoveries] * 2, _landings_and_recoveries, _triggers]
     if lost and _gap_above_the_ground(evidence) > 1:
@@ -212,6 +216,15 @@ def _gap_above_the_ground(evidence: Evidence) -> int:
     return -1 - max(lowest, default=-1)
 
 
+def _shortest_stay(evidence: Evidence) -> int:
+    """The fewest frames that were spent on the ground between two jumps, or 0 if none were."""
+    stays: list[int] = []
+    for trial in evidence.natural:
+        gaps = np.diff(np.flatnonzero(trial.positions < 0)) - 1
+        stays += gaps[gaps > 0].tolist()
+    return min(stays, default=0)
+
+
 def _triggers(ground: Ground, _evidence: Evidence) -> Iterator[Ground]:
     yield from (replace(ground, trigger=trigger, is_deaf=False) for trigger in TRIGGERS)
     if ground.recovery > 1:
@@ -219,7 +232,8 @@ def _triggers(ground: Ground, _evidence: Evidence) -> Iterator[Ground]:
 
 
 def _recoveries(ground: Ground, _evidence: Evidence) -> Iterator[Ground]:
-    return (replace(ground, recovery=frames) for frames in range(-1, _MAX_RECOVERY))
+    least = ground.recovery - 2 if ground.recovery > _MAX_RECOVERY else -1
+    return (replace(ground, recovery=least + more) for more in range(_MAX_RECOVERY + 1))
 
 
 def _landings_and_recoveries(ground: Ground, evidence: Evidence) -> Iterator[Ground]:
