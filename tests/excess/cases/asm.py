@@ -41,6 +41,11 @@ CASES = [
         "expand to more",
     ),
     Case(
+        "asm: repeats inside each other, with counts to work out",
+        source("N = 5\n.repeat N*1000\n.repeat (N+1)<<10, i\nlda #1\n.endrepeat\n.endrepeat"),
+        "expand to more",
+    ),
+    Case(
         "asm: fills of 10 GB",
         source(".chr\n" + ".res 10000000, 1\n.align $10000\n" * 1000),
         "output grows past the limit",

@@ -1,19 +1,25 @@
 """The least that a macro or a repeat will expand to, so that too much is refused before the work.
 
-Only what is sure counts: nothing in a condition, and no repeat whose count is still to be worked
-out. The rest is accounted for as it is read.
+Only what is sure counts: nothing in a condition, and no repeat whose count is still unknown.
+The rest is accounted for as it is read.
 """
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import pairwise, takewhile
 
 from subpixel.asm import limits
 from subpixel.asm.directives.blocks import END_MACRO, END_REPEAT, MACRO, REPEAT
-from subpixel.asm.expressions import Expression
 from subpixel.asm.feeds import Macro, Size, after_labels
 from subpixel.asm.lines import END, Line
 from subpixel.asm.literals import number_in
+from subpixel.asm.parser import Parser
 from subpixel.asm.program import Program
+from subpixel.asm.report import SourceError
 from subpixel.asm.symbols import Constant
+
+_BEFORE_A_VALUE = ("+", "-", "*", "/", "<<", ">>", "(")
+_SIGNS = (*_BEFORE_A_VALUE, ")")
 
 
 def least_of_call(program: Program, macro: Macro, depth: int = 0) -> Size:
@@ -41,8 +47,8 @@ def least_of(
         elif keyword in (".scope", ".proc", ".endscope", ".endproc"):
             break  # Names may mean something else from here on.
         elif keyword in REPEAT:
-            times.append(times[-1] * _plain_count(program, rest, unknown))
-            unknown.update(rest[2:])
+            times.append(times[-1] * _plain_count(program, line, unknown))
+            unknown.update(rest[rest.index(",") :] if "," in rest else ())
         else:
             inner = Size.of([line] if len(times) > 1 else [])
             if times[-1] and word in program.macros and word not in parameters:
@@ -53,12 +59,23 @@ def least_of(
     return Size(lines, characters)
 
 
-def _plain_count(program: Program, tokens: list[str], unknown: Collection[str]) -> int:
-    """That of a repeat if it is one number or one constant, and else 0."""
-    if tokens[0] == END or tokens[1] not in (END, ",") or tokens[0] in unknown:
-        return 0
-    found = program.names.scope.find(tokens[0])
-    count: Expression | None = number_in(tokens[0])
-    if isinstance(found, Constant) and not found.is_counter:
-        count = found.expression
-    return count if isinstance(count, int) and 0 <= count <= limits.EXPANDED_LINES else 0
+def _plain_count(program: Program, line: Line, unknown: Collection[str]) -> int:
+    """That of a repeat if it is worked out from numbers and constants alone, and else 0."""
+    parser = Parser(program, line, after_labels(line.tokens))
+    tokens = takewhile(lambda token: token not in (END, ","), line.tokens[parser.index :])
+    for before, token in pairwise(["(", *tokens]):
+        # Where a value is due, `*` is the address and `+` may be a label.
+        is_sign = token == "(" or (token in _SIGNS and before not in _BEFORE_A_VALUE)
+        if not is_sign and (token in unknown or not _is_settled(program, token)):
+            return 0
+    with suppress(SourceError):
+        count = parser.operand().value()
+        return count if 0 <= count <= limits.EXPANDED_LINES else 0
+    return 0
+
+
+def _is_settled(program: Program, token: str) -> bool:
+    found = program.names.scope.find(token)
+    if isinstance(found, Constant):
+        return not found.is_counter and isinstance(found.expression, int)
+    return number_in(token) is not None
