@@ -141,6 +141,7 @@ def test_spellings_for_the_65816_give_what_ca65_gives(ca65, text):
 def test_an_expression_that_ca65_groups_in_another_way_gets_a_note(ca65):
     signs = ["*", "/", "+", "-", "<<", ">>", "&", "^", "|"]
     lines = [f".word (1001 {a} 7 {b} 2) & $FFFF\n" for a, b in product(signs, signs)]
+    lines += [".word !1 || 1\n", ".word !0 && 0\n", ".word !1 = 2\n", ".word !0 + 1\n"]
     theirs = ca65("".join(lines))
     differing = 0
     for number, line in enumerate(lines):
@@ -151,7 +152,7 @@ def test_an_expression_that_ca65_groups_in_another_way_gets_a_note(ca65):
 
 
 @pytest.mark.parametrize(
-    "same", ["(1+2)<<3", "1+(2<<3)", "1+2*3", "1<<2&4", "1*2<<3", "1|2<<3", "1+2=3"]
+    "same", ["(1+2)<<3", "1+(2<<3)", "1+2*3", "1<<2&4", "1*2<<3", "1|2<<3", "1+2=3", "!(1=2)"]
 )
 def test_an_expression_that_ca65_groups_alike_gets_none(ca65, same):
     ours = assemble(text := f".byte {same}\n", raw=True)

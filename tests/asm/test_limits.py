@@ -63,6 +63,8 @@ def test_what_is_sure_to_expand_too_far_is_refused_before_a_line_of_it_is_read(t
     [
         ".repeat 9\n.if 0\n.repeat 99999\nnop\n.endr\n.endif\nnop\n.endr",
         ".repeat 9\n.repeat 0\n.repeat 99999\nnop\n.endr\n.endr\nnop\n.endr",
+        "N = 999\n.macro m\n.local N\nN = 3\n.repeat N*N\nnop\n.endr\n.endm\nm",
+        "N = 999\n.macro m\nN = 3\n.repeat N*N\nnop\n.endr\n.endm\n.proc p\nm\n.endproc",
         "N = 9\n.repeat 9, i\n.repeat N*(i/9)*9999\nnop\n.endr\nnop\n.endr",
         ".repeat 9\n.repeat (* - $8000) / 9 * 99999\nnop\n.endr\nnop\n.endr",
         "N = 99999\n.repeat 9\n.scope\nN = 1\n.repeat N\nnop\n.endr\n.endscope\n.endr",

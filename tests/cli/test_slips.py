@@ -50,6 +50,8 @@ def test_a_listing_named_after_its_game_does_not_replace_it_unasked(cli):
     assert "-o hack.nes" in cli("asm", "game.s").err and Path("game.nes").read_bytes() == GAME
     assert cli("asm", "other.s").status == cli("asm", "game.s", "-o", "game.nes").status == 0
     assert Path("game.nes").read_bytes() == Path("other.nes").read_bytes() != GAME
+    Path("game.s").write_text(listing.replace("asl", "rol"), "utf-8")
+    assert cli("asm", "game.s").status == 0  # It is only an earlier build now.
 
 
 @pytest.mark.parametrize(

@@ -145,7 +145,8 @@ class Parser:
 
     def _expression(self, loosest: int) -> Expression:
         first = self.index
-        left, outermost = self._term(), None
+        outermost = "!" if self.tokens[first] == "!" else None
+        left = self._term()
         while (token := self.tokens[self.index]) not in _AFTER_VALUE:
             sign = _folded(token)
             rank = PRECEDENCE.get(sign, 0)

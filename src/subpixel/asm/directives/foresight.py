@@ -46,6 +46,8 @@ def least_of(
             times.append(0)
         elif keyword in (".scope", ".proc", ".endscope", ".endproc"):
             break  # Names may mean something else from here on.
+        elif keyword == ".local":
+            unknown.update(rest)
         elif keyword in REPEAT:
             times.append(times[-1] * _plain_count(program, line, unknown))
             unknown.update(rest[rest.index(",") :] if "," in rest else ())
@@ -75,7 +77,7 @@ def _plain_count(program: Program, line: Line, unknown: Collection[str]) -> int:
 
 
 def _is_settled(program: Program, token: str) -> bool:
-    found = program.names.scope.find(token)
+    found = program.names.scope.definitions.get(token)  # One from further out may yet be hidden.
     if isinstance(found, Constant):
         return not found.is_counter and isinstance(found.expression, int)
     return number_in(token) is not None

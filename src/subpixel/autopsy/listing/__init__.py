@@ -34,8 +34,9 @@ To change the game, edit a copy of this file. `subpixel asm COPY.s -o new.nes` a
 def write_listing(name: str, anatomy: Anatomy, names: Names, dialect: Dialect = OURS) -> str:
     cartridge = anatomy.cartridge
     and_bank = ", after its bank's number" if len(anatomy.banks) > 1 else ""
+    name = " ".join(name.splitlines())
     lines = [
-        *comments(_OPENING.format(name=" ".join(name.splitlines()), and_bank=and_bank)),
+        *comments(_OPENING.format(name=name, sha1=cartridge.sha1, and_bank=and_bank)),
         *dialect.preamble,
         *_memory(names),
         *_header(cartridge),

@@ -33,11 +33,12 @@ def find_games(folder: Path) -> list[Game]:
         games.append(Game(path, path.relative_to(folder), boot))
 
     for parent, folders, names in os.walk(folder, onerror=lambda error: add(Path(error.filename))):
-        exactly = {name: Path(parent, name) for name in sorted([*folders, *names])}
-        in_any_case = {name.casefold(): path for name, path in exactly.items()}
-        for path in (exactly[name] for name in names if _is_a_game(name)):
-            boot = f"{path.stem}.boot.txt"
-            add(path, exactly.get(boot) or in_any_case.get(boot.casefold()))
+        exactly = {name: Path(parent, name) for name in (*folders, *names)}
+        boots = {name: f"{Path(name).stem}.boot.txt" for name in filter(_is_a_game, names)}
+        unclaimed = sorted(exactly.keys() - boots.values())
+        in_any_case = {name.casefold(): exactly[name] for name in unclaimed}
+        for name, boot in boots.items():
+            add(exactly[name], exactly.get(boot) or in_any_case.get(boot.casefold()))
     if not games:
         raise InputError(
             "has no .nes file or .zip, nor have its subfolders", path=folder, mend=mend
