@@ -94,7 +94,8 @@ def decode_text(data: bytes, path: StrPath) -> str:
     except UnicodeDecodeError as error:
         if data.startswith(_GAME_MARKS):  # Saving that as UTF-8 would ruin it.
             mend = "Check the order of the arguments, and that this is the file you meant."
-            raise InputError("is a game or an archive, not text", path=path, mend=mend) from error
+            cause = "is not UTF-8 text, but a game or an archive"
+            raise InputError(cause, path=path, mend=mend) from error
         raise InputError(
             "is not UTF-8 text",
             path=path,

@@ -57,8 +57,8 @@ def test_a_listing_named_after_its_game_does_not_replace_it_unasked(cli):
 @pytest.mark.parametrize(
     ("command", "words"),
     [
-        ("asm game.nes -o new.nes", "game.nes: is a game or an archive, not text"),
-        ("run game.nes --presses other.nes", "other.nes: is a game or an archive, not text"),
+        ("asm game.nes -o new.nes", "game.nes: is not UTF-8 text, but a game"),
+        ("run game.nes --presses other.nes", "other.nes: is not UTF-8 text, but a game"),
         ("level build mine.level --feel game.nes", "Run `subpixel study` on it"),
         ("asm . -o new.nes", "Name a file in it."),
     ],

@@ -3,12 +3,14 @@
 import os
 import shlex
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from subpixel.asm.limits import SOURCE_BYTES
 from subpixel.console.playback import Progress
 from subpixel.errors import InputError
-from subpixel.files import SOURCE_SUFFIXES, StrPath, check_outputs, write_files
+from subpixel.files import SOURCE_SUFFIXES, StrPath, check_outputs, read_bytes, write_files
 from subpixel.levelfile import open_level
 from subpixel.levels.building import Built, build
 from subpixel.levels.pngs import png_bytes
@@ -22,7 +24,6 @@ from subpixel.study.stored import open_rules, study_file
 
 LEAST_EFFORT, MOST_EFFORT = 0.01, 100
 
-_ENGINE_FOLDER = "game"
 _GAMES = (".nes", ".zip")
 _NO_SCRIPTS = (".fm2", ".level", ".png", *_GAMES, *SOURCE_SUFFIXES)
 
@@ -109,9 +110,15 @@ def _refuse_for_one_level(path: Path, number: int | None) -> None:
         raise InputError("is one level, and --level is for a project", path=path, mend=mend)
 
 
+def _names_levels(source: Path) -> bool:
+    with suppress(InputError):
+        return source.is_file() and b".level" in read_bytes(source, limit=SOURCE_BYTES).lower()
+    return False
+
+
 def _project_notes(level: Path) -> list[str]:
     folder = level.parent.parent if level.parent.name not in ("", "..") else level.parent / ".."
-    if not ((folder / MAIN_SOURCE).is_file() and (folder / _ENGINE_FOLDER).is_dir()):
+    if not _names_levels(folder / MAIN_SOURCE):
         return []
     command = f"subpixel level solve {shlex.quote(folder.as_posix())}"
     return [f"This does not use the feel or the engine of the level's project. For that: {command}"]
