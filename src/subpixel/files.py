@@ -15,6 +15,7 @@ from subpixel.errors import InputError
 StrPath = str | os.PathLike[str]
 Content = bytes | str | Iterable[bytes] | Iterable[str]
 
+GAME_SUFFIXES = (".nes", ".zip")
 SOURCE_SUFFIXES = (".s", ".asm", ".a65", ".s65", ".inc")
 _GAME_MARKS = (b"NES\x1a", b"PK\3\4")
 

@@ -89,20 +89,21 @@ class JumpLearner:
         hop = next(script(n) for n in (3, 10, LONGEST_JUMP) if airtime(lab, axis, script(n)))
         landing = airtime(lab, axis, hop)
         first = scripts.holds_to_fit(settle) + self._random_scripts()
-        first += scripts.presses_near_landing(hop, landing, settle)
-        first += (scripts.mashing(self._random, hop, landing, settle) for _ in range(_MASHES))
+        first += self._presses_around(hop, landing)
         if ready := self._end_of_a_long_recovery(hop, landing):
-            first += scripts.presses_near_landing(hop, ready, settle)
-            first += (scripts.mashing(self._random, hop, ready, settle) for _ in range(_MASHES))
+            first += self._presses_around(hop, ready)
         evidence = lab.evidence(axis, self._trials(first))
         if not second_launches(evidence):
             return evidence
         double = script(len(hop), landing // 2, len(hop))
         more = [*scripts.presses_in_the_air(len(hop), landing, 2 * settle)]
         landing = airtime(lab, axis, double)
-        more += scripts.presses_near_landing(double, landing, settle)
-        more += (scripts.mashing(self._random, double, landing, settle) for _ in range(_MASHES))
+        more += self._presses_around(double, landing)
         return replace(evidence, trials=evidence.trials + self._trials(more))
+
+    def _presses_around(self, jump: Script, end: int) -> list[Script]:
+        mashes = (scripts.mashing(self._random, jump, end, self._settle) for _ in range(_MASHES))
+        return [*scripts.presses_near_landing(jump, end, self._settle), *mashes]
 
     def _end_of_a_long_recovery(self, hop: Script, landing: int) -> int | None:
         """The first frame on which a press is heard again, if that is well after the landing."""

@@ -15,6 +15,9 @@ from subpixel.study.rom_data import RomData
 from subpixel.study.scripts import Script, presses
 from subpixel.study.skips import Skips, in_frames
 
+CARTRIDGE_WINDOW = 0x2000
+"""Bytes of its RAM that the CPU sees at once."""
+
 _FRAMES_STILL = 70
 
 
@@ -49,7 +52,7 @@ class Lab:
     @cached_property
     def memory(self) -> tuple[int, ...]:
         """Every address of the console's RAM and the cartridge's, without their mirrors."""
-        on_cartridge = min(len(self.console.cartridge_ram), 0x2000)
+        on_cartridge = min(len(self.console.cartridge_ram), CARTRIDGE_WINDOW)
         return (*range(0x800), *range(0x6000, 0x6000 + on_cartridge))
 
     def rewind(self) -> Console:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from subpixel.errors import InputError
-from subpixel.files import StrPath, read_text
+from subpixel.files import GAME_SUFFIXES, StrPath, read_text
 from subpixel.study.rule.checking import RuleError, check
 from subpixel.study.rule.encoding import decode
 from subpixel.study.rule.language import Rule
@@ -41,7 +41,7 @@ def study_file(path: StrPath) -> Path:
 def open_rules(path: StrPath) -> Rules:
     """Read a study.json, or the one in a folder."""
     path = study_file(path)
-    if path.suffix.lower() in (".nes", ".zip"):
+    if path.suffix.lower() in GAME_SUFFIXES:
         mend = "Run `subpixel study` on it, and name the folder that it writes."
         raise InputError("is a game, not its study", path=path, mend=mend)
     text = read_text(path, limit=_LARGEST_FILE)

@@ -10,7 +10,14 @@ from PIL.PngImagePlugin import PngInfo
 from subpixel.cartridge import Cartridge
 from subpixel.chr import SIDE, TILE_SIZE, decode, encode, join
 from subpixel.errors import InputError
-from subpixel.files import StrPath, check_nothing_is_lost, check_outputs, read_bytes, write_files
+from subpixel.files import (
+    GAME_SUFFIXES,
+    StrPath,
+    check_nothing_is_lost,
+    check_outputs,
+    read_bytes,
+    write_files,
+)
 from subpixel.levelfile.level import Origin
 from subpixel.levels.pngs import MAX_PIXELS, open_png, parse_png, png_bytes
 from subpixel.levels.sheets.colours import GREYS, channels, parse_palettes
@@ -19,7 +26,6 @@ from subpixel.levels.sheets.orders import Order
 from subpixel.wording import counted
 
 _TILE_SUFFIXES = (".chr", ".bin")
-_GAME_SUFFIXES = (".nes", ".zip")
 _MOST_TILES = MAX_PIXELS // SIDE**2
 _USUAL_ACROSS, _MOST_ACROSS = 16, 1024
 
@@ -69,7 +75,7 @@ def convert_tiles(
 ) -> str:
     """Write a .png's tiles, or the sheet of a .chr, a .bin or a game. Return a line about it."""
     given, wanted = (Path(path).suffix.lower() for path in (source, output))
-    if given not in (".png", *_GAME_SUFFIXES, *_TILE_SUFFIXES):
+    if given not in (".png", *GAME_SUFFIXES, *_TILE_SUFFIXES):
         mend = "Name a .png, .chr, .bin, .nes or .zip file."
         raise InputError("does not say whether it is a sheet or tiles", path=source, mend=mend)
     if wanted not in (suffixes := _TILE_SUFFIXES if given == ".png" else (".png",)):
@@ -92,7 +98,7 @@ def convert_tiles(
 
 
 def _read_tiles(path: Path) -> bytes:
-    if path.suffix.lower() not in _GAME_SUFFIXES:
+    if path.suffix.lower() not in GAME_SUFFIXES:
         tiles = read_bytes(path, limit=_MOST_TILES * TILE_SIZE)
     elif not (tiles := Cartridge.open(path).chr):
         mend = "The game copies its tiles to RAM as it runs. `subpixel autopsy` shows those."

@@ -10,7 +10,14 @@ from pathlib import Path
 from subpixel.asm.limits import SOURCE_BYTES
 from subpixel.console.playback import Progress
 from subpixel.errors import InputError
-from subpixel.files import SOURCE_SUFFIXES, StrPath, check_outputs, read_bytes, write_files
+from subpixel.files import (
+    GAME_SUFFIXES,
+    SOURCE_SUFFIXES,
+    StrPath,
+    check_outputs,
+    read_bytes,
+    write_files,
+)
 from subpixel.levelfile import open_level
 from subpixel.levels.building import Built, build
 from subpixel.levels.pngs import png_bytes
@@ -24,8 +31,7 @@ from subpixel.study.stored import open_rules, study_file
 
 LEAST_EFFORT, MOST_EFFORT = 0.01, 100
 
-_GAMES = (".nes", ".zip")
-_NO_SCRIPTS = (".fm2", ".level", ".png", *_GAMES, *SOURCE_SUFFIXES)
+_NO_SCRIPTS = (".fm2", ".level", ".png", *GAME_SUFFIXES, *SOURCE_SUFFIXES)
 
 
 def solve(built: Built, *, effort: float = 1, progress: Progress | None = None) -> Solution:
@@ -102,7 +108,7 @@ def _refuse_level_options(project: Path, **given: object) -> None:
 
 
 def _refuse_for_one_level(path: Path, number: int | None) -> None:
-    if path.suffix.lower() in _GAMES:
+    if path.suffix.lower() in GAME_SUFFIXES:
         mend = "Name the .level file or the project that it was built from."
         raise InputError("is a cartridge, which has no names to go by", path=path, mend=mend)
     if number is not None:

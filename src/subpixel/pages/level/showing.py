@@ -6,7 +6,7 @@ from pathlib import Path
 
 from subpixel.console.playback import Progress
 from subpixel.errors import InputError
-from subpixel.files import StrPath, check_outputs, write_files
+from subpixel.files import GAME_SUFFIXES, StrPath, check_outputs, write_files
 from subpixel.levelfile import Layer, Level, choose, limits, open_level
 from subpixel.levelfile.kinds import parse_layers
 from subpixel.levels import Drawing, Feel, Reacher, draw
@@ -135,7 +135,7 @@ def _feel(source: StrPath, speed: float | None, progress: Progress | None) -> Fe
     if path.suffix.lower() == ".json" or (study_file(path) != path and study_file(path).exists()):
         return Feel.of(open_rules(path), speed)
     try:
-        if path.suffix.lower() in (".nes", ".zip"):
+        if path.suffix.lower() in GAME_SUFFIXES:
             return Feel.of(study(path, progress=progress), speed)
         lesson, *others = find_lessons(source)
         if others:

@@ -20,7 +20,7 @@ from subpixel.study.arrival.glance import Glance
 from subpixel.study.arrival.looks import Album, Look, Scene
 from subpixel.study.arrival.meter import Meter
 from subpixel.study.arrival.route import TAP, Route, Step, extended, pause
-from subpixel.study.lab import Lab
+from subpixel.study.lab import CARTRIDGE_WINDOW, Lab
 
 _FIRST_WAIT = 120
 _BEAT = 100
@@ -60,7 +60,6 @@ _FRESH, _HIDDEN_CHANGE, _SEEN_BEFORE, _UNSEEN_EFFECT = 0.5, 2.0, 4.0, 8.0
 _IN_PLAY = 2.0
 """Added after a moment of play with no jump: the way on is more likely in the menus."""
 _STACK = slice(0x180, 0x200)
-_CARTRIDGE_WINDOW = 0x2000
 
 
 @dataclass(eq=False)
@@ -220,6 +219,6 @@ class Search:
 
 def _memory(console: Meter) -> NDArray[np.uint8]:
     """Without the top of the stack, which holds only what the last frame left there."""
-    memory = np.concatenate([console.ram, console.cartridge_ram[:_CARTRIDGE_WINDOW]])
+    memory = np.concatenate([console.ram, console.cartridge_ram[:CARTRIDGE_WINDOW]])
     memory[_STACK] = 0
     return memory

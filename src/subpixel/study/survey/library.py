@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from subpixel.errors import InputError
+from subpixel.files import GAME_SUFFIXES
 from subpixel.wording import printable
 
 
@@ -48,4 +49,4 @@ def find_games(folder: Path) -> list[Game]:
 
 def _is_a_game(name: str) -> bool:
     """On a disk of another system, macOS leaves a `._NAME` beside each file."""
-    return name.lower().endswith((".nes", ".zip")) and not name.startswith("._")
+    return name.lower().endswith(GAME_SUFFIXES) and not name.startswith("._")
