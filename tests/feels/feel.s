@@ -12,7 +12,6 @@ DOUBLE_TAP      = 0             ; 1: B does nothing, and a second tap within 10 
 LAUNCH_BY_SPEED = 0             ; 1: every 1/16 px a frame across adds to the launch
 JUMPS_FIRST     = 0             ; 1: the jump sees the speed across of the frame before
 ONE_WAY         = 0             ; 1: Left does nothing
-GUSTS           = 0             ; 1: in the air, a pixel to the right at uneven times
 SKIP_EVERY      = 0             ; frames
 ROOM            = 0             ; 0: between walls. 1: with a ledge.
 
@@ -30,7 +29,6 @@ beat:           .res 1
 buttons:        .res 1          ; as they were in the last frame that was not skipped
 tap_timer:      .res 1
 dashing:        .res 1
-wind:           .res 1
 
 .code
 
@@ -85,18 +83,6 @@ go_across:
 .endif
         lda airborne
         beq .steer
-.if GUSTS
-        lda wind
-        asl
-        asl
-        sec
-        adc wind
-        sta wind
-        cmp #40
-        bcs .calm
-        inc x_position + 1
-.calm:
-.endif
 .if STEERS == 0
         jmp move_across
 .endif

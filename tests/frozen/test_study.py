@@ -5,12 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from frozen.rules import PLAYED, simulate
 
 from subpixel import Button, Presses
 from subpixel.pages.survey.shelf import Shelf
-from subpixel.study.rule.checking import check
-from subpixel.study.rule.encoding import decode
-from subpixel.study.rule.simulator import simulate
+from subpixel.study.first_format import migrated
 from subpixel.study.scripts import script
 from subpixel.study.stored import open_rules
 from subpixel.study.survey import Outcome
@@ -46,9 +45,18 @@ def test_a_study():
     ],
 )
 def test_a_rule_of_each_shape(name, highest, frames):
-    check(rule := decode(json.loads((FROZEN / "rules.json").read_bytes())[name]), vertical=True)
+    rule = migrated(json.loads((FROZEN / "rules.json").read_bytes())[name], "y")
     played = heights(rule, 9, 6, 9)
     assert (max(played), len(played)) == (highest, frames)
+
+
+@pytest.mark.parametrize(
+    ("part", "name"), [(part, name) for part in PLAYED for name in PLAYED[part]]
+)
+def test_a_rule_plays_as_the_first_release_played_it(part, name):
+    stored = PLAYED[part][name]
+    rule = migrated(stored["rule"], "y" if part == "jumps" else "x")
+    assert simulate(rule, stored["pads"]) == stored["positions"]
 
 
 def test_a_surveyed_game(tmp_path):

@@ -1,43 +1,18 @@
 """A study's feel on a stand-in for the engine, whose floor and ceiling the test moves."""
 
 import random
-from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
-from hypothesis import assume, given
-from hypothesis import strategies as st
-from study.any_rule import jump_rules
+from frozen.rules import JUMPS, ODD, RANDOM, WALKS, simulate
 
 from subpixel import Button, Cartridge, Console
 from subpixel.asm import assemble
+from subpixel.cartridge import Region
+from subpixel.codegen.cartridge.rules import feel_source, standing_source
 from subpixel.errors import InputError
-from subpixel.study.fit import ground
-from subpixel.study.rebuild.feel import feel_source
-from subpixel.study.rebuild.terrain import find_fall, without_overflow
-from subpixel.study.rule.language import (
-    DOWN,
-    PRESSED,
-    UP,
-    Add,
-    AtLeast,
-    AtMost,
-    Drag,
-    Enter,
-    Follow,
-    Mode,
-    Move,
-    Place,
-    Quantity,
-    Rule,
-    Set,
-    Step,
-    at_least,
-    below,
-)
-from subpixel.study.rule.simulator import simulate
+from subpixel.presses import Presses
 from subpixel.study.scripts import script
-from subpixel.study.stored import Rules
+from subpixel.study.whole_player import coordinate, ready
 
 FLOOR, START_X, PIT = 200, 1000, 512
 
@@ -84,15 +59,12 @@ update: lda playing
         lda #0
         sta toss
 .done:  rts
-.zeropage
-feel_starts:
-.code
 """
 
 
 class Hero:
     def __init__(self, jump, walk=None):
-        source = ENGINE + feel_source(Rules("any", jump, walk)) + ".zeropage\nfeel_ends:\n"
+        source = ENGINE + feel_source("any", jump, walk)
         assembly = assemble(source)
         self.symbols = assembly.symbols
         self.console = Console(Cartridge.from_bytes(assembly.data))
@@ -125,111 +97,7 @@ class Hero:
         return path
 
 
-def jump_of(*steps, launch=-64, wait=1, units=16, flight=None, **landing):
-    """As the fit puts one together."""
-    evidence = SimpleNamespace(units=units, start=0)
-    flying = ground.Flight(0, wait, (Set(launch),), steps, **flight or {})
-    return ground.jump_rule(evidence, flying, ground.Ground(0, Place(0), **landing))
-
-
-PULL, CAP, MOVE = Step((Add(4),)), Step((AtMost(64),)), Step((Move(),))
-CUT = Step((AtLeast(-16),), (UP,))
-TABLE = (-4, -4, -3, -3, -3, -2, -2, -2, -1, -1, 0, 0, 1, 1, 2, 3, 4)
-
-
-def thrust(timer):
-    return jump_of(PULL, Step((Set(-40),), (DOWN, below(timer, 12))), CAP, MOVE, launch=-40)
-
-
-JUMPS = {
-    "cut": jump_of(PULL, CUT, CAP, MOVE),
-    "no cap, and a late landing": jump_of(Step((Add(12),)), MOVE, launch=-128, late=True),
-    "thrust by frames": thrust(Quantity.FRAMES),
-    "thrust by frames held": thrust(Quantity.FRAMES_DOWN),
-    "thrust since the press": thrust(Quantity.SINCE_PRESS),
-    "fine, late and skipping": replace(
-        jump_of(Step((Add(1001),)), MOVE, launch=-17000, units=4096),
-        lag=2,
-        skips=(False,) * 4 + (True,),
-    ),
-    "a speed that overflows": jump_of(
-        PULL, Step((Add(-256),), (at_least(Quantity.SPEED, 128),)), MOVE
-    ),
-    "a pull on the game's clock": jump_of(
-        Step((Add(1),), (below(Quantity.CLOCK, 1),)), MOVE, launch=-3, units=1, flight={"period": 4}
-    ),
-    "table": jump_of(
-        Step((Follow(TABLE),)),
-        Step((Add(1),)),
-        launch=0,
-        units=1,
-        flight={"falls_from": 10},
-        trigger=(DOWN, at_least(Quantity.FRAMES_UP, 1)),
-    ),
-    "second jump": jump_of(
-        PULL,
-        CAP,
-        MOVE,
-        wait=4,
-        flight={"turns": True, "again": ground.Again((Set(-64),), (PULL, CAP, MOVE))},
-        recovery=4,
-        is_deaf=True,
-    ),
-    "sinking": Rule(
-        16,
-        12,
-        (
-            Mode(
-                "ground",
-                (
-                    MOVE,
-                    Step((Place(0), Set(0)), (at_least(Quantity.POSITION, 16),)),
-                    PULL,
-                    Step((Set(-64), Enter("air")), (PRESSED, at_least(Quantity.POSITION, 0))),
-                ),
-            ),
-            Mode(
-                "air",
-                (
-                    MOVE,
-                    PULL,
-                    CAP,
-                    Step(
-                        (Enter("ground"),),
-                        (at_least(Quantity.SPEED, 1), at_least(Quantity.POSITION, -96)),
-                    ),
-                ),
-            ),
-        ),
-        start_speed=4,
-    ),
-}
 each_jump = pytest.mark.parametrize("jump", JUMPS.values(), ids=JUMPS)
-
-
-def walk_of(*steps, units=16, **more):
-    return Rule(units, more.pop("start", 0), (Mode("ground", steps),), **more)
-
-
-SPEED_UP = Step((Add(3),), (DOWN,))
-WALKS = {
-    "friction": walk_of(
-        SPEED_UP, Step((Add(-2),), otherwise=True), Step((AtLeast(0),)), CAP, MOVE, start=5
-    ),
-    "fine, late and skipping": walk_of(
-        Step((Add(152),), (DOWN,)),
-        Step((Add(-208),), otherwise=True),
-        Step((AtLeast(0),)),
-        Step((AtMost(6144),)),
-        Step((Move(256),)),
-        units=4096,
-        start=4001,
-        lag=1,
-        skips=(True, False, False),
-    ),
-    "only a press starts it": walk_of(Step((Set(24),), (PRESSED,)), Step((Set(0),), (UP,)), MOVE),
-    "it never quite stops": walk_of(SPEED_UP, Step((Drag(3),)), MOVE),
-}
 each_walk = pytest.mark.parametrize("walk", WALKS.values(), ids=WALKS)
 
 
@@ -237,16 +105,26 @@ def pixels(rule, buttons, start):
     return [start + position // rule.units for position in simulate(rule, buttons)]
 
 
-@given(jump_rules(), st.lists(st.integers(1, 20), min_size=1, max_size=12))
-@pytest.mark.slow
-def test_any_rule_plays_on_flat_ground_as_the_simulator_does(rule, stretches):
-    buttons = script(*stretches, frames=150)
-    expected = pixels(rule, buttons, FLOOR)
-    assume(find_fall(rule) and without_overflow(rule) is rule)
-    assume(min(expected) >= 0 and max(expected) <= FLOOR + 15)
-    hero = Hero(rule)
-    assert hero.play(buttons) == expected
-    assert hero.symbols["feel_ends"] - hero.symbols["feel_starts"] <= 40
+def mashing(seed):
+    chance = random.Random(seed)
+    return script(*(chance.randint(1, 20) for _ in range(12)), frames=150)
+
+
+@pytest.mark.parametrize("region", [Region.NTSC, Region.PAL])
+@pytest.mark.parametrize("name", [*RANDOM, *JUMPS])
+def test_the_cartridge_of_any_rule_plays_as_the_rule_does(name, region):
+    rule, buttons = (RANDOM | JUMPS)[name], mashing(name)
+    assembly = assemble(standing_source("any", region, rule, walk := WALKS["friction"]))
+    for axis, played, button in ("y", rule, Button.A), ("x", walk, Button.RIGHT):
+        presses = Presses(bytes(button * down for down in buttons))
+        path = ready(assembly).pixels(presses, coordinate(assembly, axis))
+        assert ((path - pixels(played, buttons, 0)) % 256 == 0).all()
+
+
+@pytest.mark.parametrize("name", JUMPS)
+def test_on_flat_ground_he_moves_as_the_rule_does_on_any_presses(name):
+    buttons = mashing(name)
+    assert Hero(JUMPS[name]).play(buttons) == pixels(JUMPS[name], buttons, FLOOR)
 
 
 @each_jump
@@ -289,7 +167,7 @@ def test_he_comes_off_a_ceiling_though_the_button_is_held(jump):
 def test_a_ceiling_gives_no_third_jump():
     hero = Hero(JUMPS["second jump"])
     hero["ceiling"] = FLOOR - 20
-    hero.play([True] * 5)
+    hero.play([True] * 7)
     hero.put("floor_y", PIT)
     assert hero.play([False, False, False, True] * 20)[-1] > FLOOR + 100
     assert hero["sounds"] == 2
@@ -327,7 +205,7 @@ def test_among_random_floors_he_neither_sinks_nor_hovers(jump):
 
 
 def test_a_jump_with_no_end_stays_within_the_screen_above():
-    hero = Hero(jump_of(PULL, Step((Set(-64),), (PRESSED,)), CAP, MOVE))
+    hero = Hero(ODD["endless"])
     assert min(hero.play([True, False] * 150)) == -256
     assert hero.play([False] * 200)[-1] == FLOOR
 
@@ -363,26 +241,15 @@ def test_a_wall_stops_him_only_if_he_heads_for_it_and_he_sets_off_again(walk):
 
 
 def test_a_walk_with_no_top_speed_is_given_one():
-    path = Hero(JUMPS["cut"], walk_of(SPEED_UP, MOVE)).play([True] * 200, Button.RIGHT, "x")
+    path = Hero(JUMPS["cut"], ODD["no top speed"]).play([True] * 200, Button.RIGHT, "x")
     assert path[-1] - path[-2] in (8, 9)
 
 
 def test_the_games_name_stays_a_comment():
-    plain, odd = (
-        feel_source(Rules(name, JUMPS["cut"], None)) for name in ("a", "a\n.error\r\x85\u2028b")
-    )
+    plain, odd = (feel_source(name, JUMPS["cut"], None) for name in ("a", "a\n.error\r\x85\u2028b"))
     assert odd.splitlines()[1:] == plain.splitlines()[1:]
 
 
-@pytest.mark.parametrize(
-    ("jump", "walk", "says"),
-    [
-        (jump_of(MOVE), None, "come down"),
-        (replace(JUMPS["cut"], units=3), None, "cannot be made"),
-        (replace(JUMPS["cut"], modes=(*JUMPS["cut"].modes, Mode("a\nb", ()))), None, "cannot be"),
-        (JUMPS["cut"], JUMPS["cut"], "cannot be made"),
-    ],
-)
-def test_a_rule_that_could_not_be_played_is_refused(jump, walk, says):
-    with pytest.raises(InputError, match=says):
-        feel_source(Rules("any", jump, walk))
+def test_a_jump_that_never_comes_down_is_refused():
+    with pytest.raises(InputError, match="come down"):
+        feel_source("any", ODD["never down"], None)

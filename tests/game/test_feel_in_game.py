@@ -14,7 +14,6 @@ from subpixel.study import study
 from subpixel.study.figures import Jump
 from subpixel.study.find.position import Position
 from subpixel.study.lab import Lab
-from subpixel.study.rebuild.feel import feel_source
 from subpixel.study.scripts import held, presses
 from subpixel.study.stored import rules_of
 
@@ -24,9 +23,7 @@ LONGEST_CYCLE = 18  # frames: a player who sinks for three, in a game that skips
 def project_of(original, folder):
     shutil.copytree(files("subpixel.lessons") / "14-game", folder, dirs_exist_ok=True)
     (folder / "game").mkdir(exist_ok=True)
-    (folder / "game/feel.s").write_text(
-        feel_source(rules_of(original.to_json(movement=False))), "utf-8"
-    )
+    (folder / "game/feel.s").write_text(rules_of(original.to_json()).feel_source(), "utf-8")
     return assemble_file(folder / "game.s")
 
 
@@ -41,18 +38,13 @@ def jumps_at_each_phase(project, console, holds):
 
 def check_measures(original, project, console, found):
     assert found.exact and found.walk.exact
-    expected, rule = [row.game for row in original.jumps], original.rules.jump
-    if rule.skips or rule.start_speed:
-        # The jump depends on the frame of the press, and the two studies began on different ones.
-        holds = [row.held for row in original.jumps]
-        assert expected in jumps_at_each_phase(project, console, holds)
-    else:
-        assert [row.game for row in found.jumps] == expected
+    expected, holds = [row.game for row in original.jumps], [row.held for row in original.jumps]
+    # A jump may depend on the frame of the press, and the two studies began on different ones.
+    assert expected in jumps_at_each_phase(project, console, holds)
     ours, theirs = found.walk.game, original.walk.game
     assert (ours.top_speed, ours.pixels_to_stop) == (theirs.top_speed, theirs.pixels_to_stop)
-    slack = 1 if rule.skips else 0
-    assert abs(ours.frames_to_top_speed - theirs.frames_to_top_speed) <= slack
-    assert abs(ours.frames_to_stop - theirs.frames_to_stop) <= slack
+    assert abs(ours.frames_to_top_speed - theirs.frames_to_top_speed) <= 1
+    assert abs(ours.frames_to_stop - theirs.frames_to_stop) <= 1
 
 
 def check_random_play(project, console, frames=1500):

@@ -15,7 +15,6 @@ from subpixel.console.instruments import video_memory
 from subpixel.levelfile.play import ACTOR_NAMES, BLOCK_NAMES
 from subpixel.levels import KINDS, Layer, build, build_level, choose, draw, open_level, parse_level
 from subpixel.levels.building import bare_engine
-from subpixel.study.rebuild.feel import feel_source
 from subpixel.study.stored import open_rules, to_text
 
 BLOCKS = "SKY = 0\nGRASS = 7\nWALKER_START = 9\nACID = 3\nday_look = $1234\n.org $8000\n"
@@ -223,7 +222,7 @@ def test_a_feel_and_every_area_are_in_the_source(jump_study, tmp_path, cli):
     assembly = assemble(source := (tmp_path / "a.s").read_text("utf-8"))
     assert not assembly.files and assembly.data == (tmp_path / "meadow.nes").read_bytes()
     assert "area_2_cave" in assembly.symbols
-    assert feel_source(open_rules(tmp_path / "study.json")).strip() in source
+    assert open_rules(tmp_path / "study.json").feel_source().strip() in source
     game = Game(assembly).until_steering().press("10")
     floor = game.y
     assert floor - min(game.trace("70 A", lambda game: game.y)) == max(

@@ -10,8 +10,8 @@ from levels.samples import tall
 
 from subpixel import Button, Console, InputError
 from subpixel.asm import assemble
+from subpixel.codegen.encoding import decode_rule, encode_rule
 from subpixel.levels import Cell, Feel, Reacher, build, parse_level
-from subpixel.study.rule.encoding import decode, encode
 from subpixel.study.stored import open_rules, rules_of
 
 # Up 40 pixels in 10 frames, and down at the same speed. It is back at frame 20.
@@ -96,7 +96,7 @@ def test_wherever_the_cartridge_lands_is_in_reach_and_the_ends_of_the_reach_are_
 
 def test_a_stored_rule_comes_back(jump_study):
     record = json.loads(json.dumps(jump_study.to_json()))
-    assert encode(decode(record["rule"])) == record["rule"]
+    assert encode_rule(decode_rule(record["rule"], "y")) == record["rule"]
     assert Feel.of(rules_of(record)) == Feel.of(jump_study)
     with pytest.raises(InputError, match="found no walk"):
         Feel.of(rules_of(record | {"walk": None}))

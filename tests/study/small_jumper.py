@@ -1,11 +1,13 @@
-"""A jump in a few lines of 6502, with its rule given, to test locating without a whole study."""
+"""A jump in a few lines of 6502, with no x, to test locating without a whole study."""
+
+from functools import cache
 
 from subpixel import Button, Cartridge, Console, Presses
 from subpixel.asm import assemble
 from subpixel.study.find.position import Position
 from subpixel.study.lab import Axis, Lab
-from subpixel.study.rule import language as rule
-from subpixel.study.rule.language import Add, Enter, Move, Quantity, Set, Step
+from subpixel.study.lift import lift
+from subpixel.study.lift.scripts import jumping
 from subpixel.study.subject import Subject
 
 BOOT = Presses.hold(Button.NONE, 10)
@@ -100,16 +102,13 @@ cap_store: lda #1
         asl
         sta speed
 +"""
-_LAND = Step((rule.Place(0), Set(0), Enter("ground")), when=(rule.at_least(Quantity.POSITION, 0),))
 
 
 def computed(pull=ADDED, *, launch=-75, header="mapper=2", first_bank=".byte 0"):
-    """The game pulls and then moves. Its rule does the opposite, so its launch has a pull in it."""
-    push = 1 if pull == INCREMENTED else 5
     source = _SOURCE.format(
         header=header, first_bank=first_bank, launch=launch, pull=pull, stride="lda speed", moves=0
     )
-    return _subject(source, launch + push, (Step((Move(),)), _LAND, Step((Add(push),))))
+    return _subject(source)
 
 
 def capped():
@@ -122,8 +121,7 @@ def capped():
         stride="lda speed",
         moves=0,
     )
-    steps = Step((Move(),)), _LAND, Step((Add(2),)), Step((rule.AtMost(16),))
-    return _subject(source, -26, steps)
+    return _subject(source)
 
 
 def tabled(moves):
@@ -135,15 +133,15 @@ def tabled(moves):
         stride="lda moves,y",
         moves=", ".join(map(str, [*moves, *moves[-1:] * 30])),
     )
-    return _subject(source, 0, (Step((rule.Follow(moves),)), _LAND, Step((Add(1),))))
+    return _subject(source)
 
 
-def _subject(source, launch, in_the_air):
+@cache
+def _subject(source):
     """The subject, and the assembly's symbols."""
     assembly = assemble(source)
     console = Console(Cartridge.from_bytes(assembly.data))
     console.play(BOOT)
-    take_off = Step((Set(launch), Enter("air", at_once=True)), when=(rule.DOWN,))
-    jump = rule.Rule(16, 0, (rule.Mode("ground", (take_off,)), rule.Mode("air", in_the_air)))
     upwards = Axis(Button.A, Position((Y, Y + 1), (256, 256), 16, 1), state=(0x12, 0x13))
-    return Subject(Lab(console), upwards, None, jump, None, None, ()), assembly.symbols
+    alone = lift(console, None, upwards.position, repertoire=jumping(Button.A))
+    return Subject(Lab(console), upwards, None, alone=(alone,)), assembly.symbols

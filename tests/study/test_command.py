@@ -69,11 +69,12 @@ def test_a_study_writes_its_files_and_may_be_run_again(cli, game):
 
 
 @pytest.mark.slow
-def test_a_jump_that_no_rule_fits_is_status_1_with_the_first_differing_frame(cli, tmp_path):
-    # Holding A is forgotten on every 32nd frame since power-on, which no rule can look at.
+def test_a_jump_that_is_not_exact_is_status_1_with_the_first_differing_frame(cli, tmp_path):
+    # Now and then one of four actors lifts the player, which lies outside the player.
     source = JUMP_SOURCE.read_text().replace(
         "update:\n",
-        "update:\n inc $0700\n lda $0700\n and #31\n bne +\n sta pad\n+\n",
+        "update:\n ldx #3\n- inc $0700,x\n lda $0700,x\n cmp #190\n bne +\n dec y_position+1\n"
+        "+ dex\n bpl -\n",
     )
     (tmp_path / "odd.s").write_text(source)
     (tmp_path / "odd.nes").write_bytes(assemble_file(tmp_path / "odd.s").data)

@@ -27,7 +27,7 @@ def files(found):
 def test_the_names_are_known_beforehand(found, files):
     assert sorted(files) == sorted(EXPORT_NAMES)
     no_x = replace(
-        found, x=None, walk=None, subject=replace(found.subject, across=None, track=None)
+        found, x=None, walk=None, subject=replace(found.subject, across=None, sides=(), whole=None)
     )
     wanted = {name for name in EXPORT_NAMES if not re.search("walk|play|terrain", name)}
     assert set(export_files(no_x)) == wanted

@@ -55,7 +55,7 @@ def test_a_jump_is_recovered_and_plays_the_same_on_cynes(corpus, name):
     boot, figures = JUMPERS[name]
     found = studied(corpus, name, boot)
     assert found.exact and found.walk.exact and found.proof.scripts == 200
-    assert bool(found.rules.jump.table) == (name == "driar.nes")
+    assert not found.is_recorded
     rows = [row for row in found.jumps if row.held in (1, 4, 10, 20, 70)]
     assert [(row.game.frames_in_air, row.game.pixels_risen) for row in rows] == figures
     for row in rows:

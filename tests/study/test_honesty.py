@@ -10,10 +10,9 @@ from subpixel import Cartridge, Presses
 from subpixel.asm import assemble
 from subpixel.asm.standalone import standalone
 from subpixel.pages import report_study
-from subpixel.study import NoJumpError, study
-from subpixel.study.rule import language as rules
-from subpixel.study.rule.language import Mode, Quantity, Rule, Step
-from subpixel.study.rule.prose import Voice
+from subpixel.study import NoJumpError, standing, study, whole_player
+from subpixel.study.export import export_files
+from subpixel.study.lift import NotLiftedError
 from subpixel.study.summary import in_full
 
 BOOT = Presses.hold(0, 120)
@@ -25,13 +24,25 @@ def changed(old, new):
     return Cartridge.from_bytes(assemble(SOURCE.replace(old, new)).data)
 
 
-def test_a_higher_third_jump_is_not_exact_and_every_output_says_so():
+def test_a_higher_third_jump_is_part_of_the_rule():
     third = "inc $0700\n lda $0700\n cmp #3\n bne +\n dec y_speed+1\n+ lda #LIGHT_PULL\n"
-    found = study(changed("lda #LIGHT_PULL\n", third), BOOT)
-    assert not found.exact and found.walk.exact
-    assert "No exact rule was found for the jump" in found.standing.source
-    assert "for the walk" not in found.standing.source
-    assert "The jump: no exact rule was found" in in_full(found)
+    assert study(changed("lda #LIGHT_PULL\n", third), BOOT).exact
+
+
+def test_a_jump_that_is_not_lifted_is_played_back_and_every_output_says_so(monkeypatch):
+    def refuse(*_, **__):
+        raise NotLiftedError("Not today.")
+
+    for module in standing, whole_player:
+        monkeypatch.setattr(module, "lift", refuse)
+    found = study(changed("\nland:", "\nland:"), BOOT)
+    assert found.is_recorded and not found.exact and not found.walk.exact
+    assert [row.game == row.rebuilt for row in found.jumps] == [False] * 9 + [True]
+    assert "The jump is not exact" in found.source and "The walk is not exact" in found.source
+    text = " ".join(in_full(found).split())
+    assert "Not today." in text and "only plays back what was seen once" in text
+    assert b"NOT EXACT" in export_files(found)["export/jump.py"]
+    assert found.to_json()["places"] == [] and found.rules.feel_source()
 
 
 @pytest.mark.parametrize("rest", [25, *(pytest.param(n, marks=pytest.mark.slow) for n in (7, 90))])
@@ -48,8 +59,7 @@ def test_a_long_rest_after_landing_is_not_taken_for_never_landing(rest):
         rts
 +"""
     found = study(changed("jump_if_asked:", resting), BOOT)
-    [take_off] = found.rule.modes[0].steps
-    assert found.exact and rules.at_least(Quantity.FRAMES, rest - 1) in take_off.when
+    assert found.exact and rest in {each.value for each in found.rule.constants}
 
 
 @pytest.mark.slow
@@ -90,15 +100,6 @@ def test_a_name_that_is_not_utf_8_is_still_reported(tmp_path):
     assert report_study(game, tmp_path).name == "caf\N{REPLACEMENT CHARACTER}.nes"
 
 
-@pytest.mark.parametrize(
-    ("quantity", "low", "high", "words"),
-    [
-        (Quantity.FRAMES, 16, 17, "If this is frame 17 in the air, "),
-        (Quantity.FRAMES, 2, 5, "If this is one of frames 3 to 5 in the air, "),
-        (Quantity.SPEED, -32, 0, "If the player is rising at 2 px a frame or less, "),
-    ],
-)
-def test_two_limits_are_said_as_one_range(quantity, low, high, words):
-    step = Step((rules.Add(1),), (rules.at_least(quantity, low), rules.below(quantity, high)))
-    voice = Voice(Rule(16, 0, (Mode("air", (step,)),)), "A", vertical=True)
-    assert voice.sentence(step).startswith(words)
+def test_a_branch_to_the_next_instruction_is_no_unexplored_one():
+    found = study(changed("jump_if_asked:", "jump_if_asked: lda pad\n and #4\n bne +\n+"), BOOT)
+    assert found.movement.exact and not found.movement.unexplored and not found.subject.alone

@@ -55,7 +55,7 @@ def test_the_rule_is_said_with_the_constants_of_the_source(own_study):
     words = " ".join(own_study[0].to_json()["words"])
     assert "take off at 4 px a frame" in words
     assert f"({0x1E}/256) px a frame" in words
-    assert f"pull down by {0x60 / 256} px a frame" in words
+    assert f'set "gravity" to {0x60 / 256} px a frame' in words
 
 
 @pytest.mark.parametrize("held", [1, 4, 10, 20, 70])

@@ -152,7 +152,7 @@ def booted(cartridge):
 def located(writing):
     lab = Lab(booted(built(writing)))
     lifted = lift(lab.console, X, Y)
-    return lifted, Places(tuple(lifted_places(lifted.tuning, lab, Origins(lab, BOOT))))
+    return lifted, Places(tuple(lifted_places(lifted, lab, Origins(lab, BOOT))))
 
 
 @pytest.mark.parametrize(
@@ -200,11 +200,11 @@ def test_a_number_that_the_game_works_out_is_named_but_not_given_bytes():
 
 def test_a_wrong_byte_is_not_confirmed():
     lab = Lab(booted(built("plain")))
-    tuning = lift(lab.console, X, Y).tuning
+    tuning = (lifted := lift(lab.console, X, Y)).tuning
     [figure], [other] = (tuning.tunables[name].figures for name in ("PULL", "LAUNCH_SPEED"))
     figure.sources = (replace(figure.sources[0], cell=Cell(other.sources[0].cell.at)),)
     tuning.tunables["FALL_CAP"].figures[1].sources = ()  # The store is left without its compare.
-    places = Places(tuple(lifted_places(tuning, lab, Origins(lab, BOOT))))
+    places = Places(tuple(lifted_places(lifted, lab, Origins(lab, BOOT))))
     for name in "PULL", "FALL_CAP":
         assert not places[name].found and "not confirmed" in places[name].notes[0]
     assert places["LAUNCH_SPEED"].found
@@ -222,8 +222,7 @@ def test_the_program_and_the_rules_have_one_name_for_each_constant(own_study):
         shared = ours.keys() & rule.keys()
         assert len(shared) >= 4 and all(ours[name] == rule[name] for name in shared)
     assert {"RUN_TOP_SPEED": 40 * 256, "RUN_ACCELERATION": 228, "SKID": -416}.items() < ours.items()
-    assert all(found.places[name].lifted and found.places[name].found for name in ours)
-    assert found.places["FALL_CAP_FROM"].found and not found.places["FALL_CAP_FROM"].lifted
+    assert all(found.places[name].found for name in ours)
     check_possible(ours)
 
 
@@ -234,7 +233,7 @@ def test_the_run_is_set_and_measured_and_the_walk_is_left_alone(own_study):
     assert moves["Pixels run in 40 frames"][1] > moves["Pixels run in 40 frames"][0] + 10
     assert moves["Pixels slid in a turn"][1] > moves["Pixels slid in a turn"][0] + 10
     assert all(each.before == each.after for each in (*result.jumps, *result.walks))
-    assert result.matches_rule and result.program.affected > 40 and len(result.codes) == 4
+    assert result.matches_rule and result.following.affected > 40 and len(result.codes) == 4
     record = json.loads(json.dumps(result.to_json()))
     assert record["scripts_differing"] == 0 and record["frames"] == record["frames_alike"] > 10_000
 
@@ -244,7 +243,7 @@ def test_the_verdict_is_of_the_patched_game_itself(own_study):
     swapped = replace(found.places["SKID"], knob=found.places["FRICTION"].knob)
     study = replace(found)
     places = replace(found.places, constants=(found.places["FRICTION"], swapped))
-    vars(study).update(_lifted=found.movement, places=places)
+    vars(study).update(movement=found.movement, places=places)
     result = study.changed({"SKID": -500})
     assert not result.matches_rule and "does not follow the changed program" in result.verdict
 
@@ -254,12 +253,12 @@ def test_the_games_own_value_is_followed_with_an_empty_patch(own_study):
     assert result.matches_rule and not result.edits
 
 
-def test_a_constant_of_the_program_is_set_together_with_one_of_a_rule(own_study):
+def test_two_constants_are_set_together(own_study):
     found, _ = own_study
-    settings = {"RUN_TOP_SPEED": 0x3000, "FALL_CAP_FROM": 1000}
+    settings = {"RUN_TOP_SPEED": 0x3000, "FALL_CAP": 1280}
     result, game = found.changed(settings), found.game.to_bytes()
     for name, value in settings.items():
         game = apply_patch(game, found.changed({name: value}).ips)
     assert apply_patch(found.game.to_bytes(), result.ips) == game
-    assert result.program.holds and result.rule.holds
+    assert result.matches_rule
     assert "Pixels run" in in_full(replace(found, settings=settings))

@@ -15,18 +15,16 @@ from subpixel.analysis.statements import Stop
 from subpixel.codegen.encoding import decode
 from subpixel.codegen.sources import source_files
 from subpixel.lessons import jump_cartridge
-from subpixel.pages import study_folder
 from subpixel.pages.study_page import study_page
 from subpixel.study import whole_player
-from subpixel.study.lift import Lifted, NotLiftedError
+from subpixel.study.lift import NotLiftedError, procedure
 from subpixel.study.lift.episodes import DROPPED
 from subpixel.study.lift.intrusions import ACTOR
 from subpixel.study.lift.learning import MISREAD
 from subpixel.study.lift.proof import LEVEL_CHANGED
-from subpixel.study.lift.scripts import mixed_presses
+from subpixel.study.lift.scripts import EVERY_BUTTON, mixed_presses
 from subpixel.study.proof import Difference
 from subpixel.study.summary import as_text
-from subpixel.study.survey import judging
 
 
 @pytest.fixture
@@ -36,18 +34,29 @@ def found(own_study):
 
 @pytest.fixture
 def lifting(found, monkeypatch):
-    """lifting(error), or lifting(differing=...), is our study with a lifter that ends like that."""
+    """lifting(differing=...) is our study with a lifter that ended like that."""
 
-    def with_a_lifter(error=None, program=found.movement.program, **proof):
-        def lift(*_, **__):
-            if error:
-                raise error
-            return Lifted(program, replace(found.movement.proof, **proof), found.movement.tuning)
-
-        monkeypatch.setattr(whole_player, "lift", lift)
-        return replace(found)
+    def with_a_lifter(program=found.movement.program, **proof):
+        whole = found.subject.whole
+        whole = replace(whole, movement=program, proof=replace(whole.proof, **proof))
+        return replace(found, subject=replace(found.subject, whole=whole))
 
     return with_a_lifter
+
+
+@pytest.fixture
+def failing(monkeypatch):
+    """failing(error) makes the lifter raise it, but not for one axis alone."""
+
+    def with_an_error(error):
+        def explore(learner, rng, usual=procedure._explore):
+            if learner.repertoire is EVERY_BUTTON:
+                raise error
+            usual(learner, rng)
+
+        monkeypatch.setattr(procedure, "_explore", explore)
+
+    return with_an_error
 
 
 def said(found):
@@ -94,22 +103,6 @@ def test_study_json_has_the_figures_and_the_program(own_study):
     }
 
 
-def test_it_is_lifted_once_when_first_asked_for_with_progress(found):
-    stages = []
-    fresh = replace(found, progress=lambda stage, *_: stages.append(stage))
-    assert "movement" not in fresh.to_json(movement=False) and not stages
-    assert fresh.movement.exact and fresh.source == found.source != found.standing.source
-    assert fresh.why_no_movement is None and stages.count(stages[0]) == 1
-
-
-def test_a_survey_lifts_nothing(lifting, monkeypatch):
-    found = lifting(SystemExit())
-    monkeypatch.setattr(judging, "study", lambda *_, **__: found)
-    entry = judging.judge(judging.Task("jump.nes", found.game, None, None))
-    assert entry.outcome is judging.Outcome.EXACT
-    assert "movement" not in json.loads(entry.files["study.json"])
-
-
 @pytest.mark.parametrize(
     ("error", "reason"),
     [
@@ -117,28 +110,27 @@ def test_a_survey_lifts_nothing(lifting, monkeypatch):
         (KeyError(7), "A fault in Subpixel: KeyError"),
     ],
 )
-def test_without_a_movement_the_rest_of_the_study_stands(cli, lifting, monkeypatch, error, reason):
-    found = lifting(error)
-    monkeypatch.setattr(study_folder, "study", lambda *_, **__: found)
+def test_without_a_movement_the_rest_of_the_study_stands(cli, failing, error, reason):
+    failing(error)
     outcome = cli("study", "-o", "out")
-    assert outcome.status == 0 and found.movement is None
+    assert outcome.status == 0
     assert outcome.out.startswith(f"The whole player was not lifted. {reason}")
     record = json.loads(Path("out/study.json").read_bytes())["movement"]
     assert (record["exact"], record["scripts"], record["program"]) == (False, 0, None)
     assert record["reason"].startswith(reason)
-    assert Path("out/rebuilt.s").read_text("utf-8") == found.standing.source
+    assert Path("out/rebuilt.s").read_text("utf-8").count("only the standing jump and the walk")
+    assert "HELD_PULL = 30" in Path("out/export/jump.py").read_text("utf-8")
     assert not Path("out/export/player.py").exists()
     assert "player.py" not in Path("out/index.html").read_text("utf-8")
 
 
 def test_without_x_nothing_is_lifted(found):
-    boxed_in = replace(found, subject=replace(found.subject, across=None))
-    assert boxed_in.movement is None and boxed_in.why_no_movement == "x was not found."
+    lab, upwards = found.subject.lab, found.subject.upwards
+    assert whole_player.lift_whole(lab, upwards, None, None).reason == "x was not found."
 
 
-def test_ctrl_c_while_lifting_writes_nothing(cli, lifting, monkeypatch):
-    found = lifting(KeyboardInterrupt())
-    monkeypatch.setattr(study_folder, "study", lambda *_, **__: found)
+def test_ctrl_c_while_lifting_writes_nothing(cli, failing):
+    failing(KeyboardInterrupt())
     outcome = cli("study", "-o", "out")
     assert (outcome.status, outcome.out) == (130, "") and not Path("out").exists()
 

@@ -1,7 +1,6 @@
 """Constants are found where the source put them, and nowhere else."""
 
 import json
-from dataclasses import replace
 
 import pytest
 from platformers import random_game
@@ -11,7 +10,6 @@ from study.small_jumper import BOOT, FROM_RAM, INCREMENTED, capped, computed, ta
 from subpixel import Presses
 from subpixel.pages.html import render
 from subpixel.study.places import change, locate
-from subpixel.study.places.by_value.named import TunableRule
 
 
 def test_our_cartridge_has_its_constants_where_the_file_says(own_study):
@@ -20,11 +18,9 @@ def test_our_cartridge_has_its_constants_where_the_file_says(own_study):
     assert [byte.instruction for byte in places["LAUNCH_SPEED"].bytes] == ["lda #$00", "lda #$FC"]
     assert [byte.instruction for byte in places["PULL"].bytes] == ["lda #$60"]
     assert "lda #$04" in {byte.instruction for byte in places["FALL_CAP"].bytes}
-    missing = {place.name for place in places.constants if not place.found}
-    # A walk from rest passes the first step's threshold at once, so no patch to it shows.
-    assert missing == {"LANDING_DEPTH", "START_BELOW"}
+    assert all(place.found for place in places.constants)
     for place in places.constants:
-        assert f"\n{place.name} " in found.standing.source
+        assert f"\n{place.name} " in found.source
         assert all(file[byte.file_offset] == byte.value for byte in place.bytes)
         assert place.value not in place.confirmed_with
         assert len(place.confirmed_with) >= 2 if place.found else place.notes
@@ -35,7 +31,8 @@ def test_our_cartridge_has_its_constants_where_the_file_says(own_study):
 def test_a_generated_game_has_each_constant_in_its_routine(studied, seed):
     game = random_game(seed)
     places = locate(studied(seed).subject, Presses.parse(game.boot))
-    assert [p.name for p in places.constants if not p.found and "_DEPTH" not in p.name] == []
+    # In one, a rising speed that has no sign would step past zero with another pull.
+    assert {p.name for p in places.constants if not p.found} <= {"RISING_PULL"}
     assert list(misplaced(game, places)) == []
 
 
@@ -46,27 +43,14 @@ def test_a_cap_is_confirmed_only_where_it_acts():
     assert {byte.instruction_address for byte in place.bytes} == both
 
 
-def test_a_patch_that_misses_the_store_of_a_cap_is_not_followed():
-    subject, symbols = capped()
-    places = locate(subject)
-    place = places["FALL_CAP"]
-    at = [byte.instruction_address for byte in place.bytes].index(symbols["cap_test"])
-    half = replace(place, knob=replace(place.knob, numbers=(place.knob.numbers[at],)))
-    assert change(subject, places, BOOT, {"FALL_CAP": 32}).matches_rule
-    assert not change(
-        subject, replace(places, constants=(half,)), BOOT, {"FALL_CAP": 32}
-    ).matches_rule
-
-
-def test_a_launch_with_a_pull_folded_in_is_found_in_its_bank():
+def test_a_launch_is_found_in_its_bank():
     subject, symbols = computed()
     places = locate(subject)
     launch = places["LAUNCH_SPEED"]
     [byte] = launch.bytes
-    assert (launch.value, launch.copies[0].stored) == (-70, -75)
+    assert (launch.value, launch.copies[0].stored) == (-75, -75)
     assert (byte.bank, byte.address, byte.instruction) == (1, symbols["launch"] + 1, "lda #$B5")
     assert byte.file_offset == 16 + 0x4000 + byte.address - 0x8000
-    assert places["PULL"].notes == ("Its bytes also change LAUNCH_SPEED.",)
 
 
 def test_a_program_in_flash_is_searched_and_left_as_it_was():
@@ -101,19 +85,12 @@ def test_each_entry_of_a_table_is_found_and_can_be_set():
     moves = (-64, -48, -48, -16, 0, 0, 16, 32, 48, 64)
     subject, symbols = tabled(moves)
     places = locate(subject)
-    entries = [places[f"JUMP_TABLE_{n}"] for n in range(len(moves) - 1)]
+    entries = [each for each in places.constants if "_TABLE_" in each.name]
     assert [[byte.address for byte in entry.bytes] for entry in entries] == [
-        [symbols["moves"] + n] for n in range(len(moves) - 1)
+        [symbols["moves"] + n] for n, move in enumerate(moves) if n and move
     ]
-    longest = change(subject, places, BOOT, {"JUMP_TABLE_3": -48}).jumps[-1]
+    longest = change(subject, places, BOOT, {"Y_SPEED_TABLE_3": -48 & 0xFF}).jumps[-1]
     assert (longest.before.pixels_risen, longest.after.pixels_risen) == (11, 13)
-
-
-def test_an_edge_moves_the_entry_at_which_a_table_changes():
-    named = TunableRule(tabled((-32, -32, -16, -16, 0, 16))[0].jump, vertical=True)
-    assert list(named.edges.values()) == [2, 4, 5]
-    assert named.shifted({"JUMP_TABLE_EDGE_1": -1}).table == (-32, -16, -16, -16, 0, 16)
-    assert named.shifted({"JUMP_TABLE_EDGE_3": 2}).table == (-32, -32, -16, -16, 0, 0, 0, 16)
 
 
 def test_a_byte_that_has_the_value_and_changes_the_jump_in_another_way_is_refused():
@@ -127,16 +104,10 @@ def test_a_byte_that_has_the_value_and_changes_the_jump_in_another_way_is_refuse
     assert "Not found." in "\n".join(places.lines())
 
 
-def test_nothing_is_confirmed_for_a_rule_that_is_not_the_games():
-    subject, _ = computed()
-    wrong = TunableRule(subject.jump, vertical=True).shifted({"LAUNCH_SPEED": -5})
-    assert not any(place.found for place in locate(replace(subject, jump=wrong)).constants)
-
-
 def test_the_page_shows_places_and_a_change():
     subject, _ = computed()
     places = locate(subject)
     alone = render("study_places.html", places=places, change=None)
-    assert "lda #$B5" in alone and "Not found." in alone and "Game Genie" not in alone
+    assert "lda #$B5" in alone and "Game Genie" not in alone
     changed = change(subject, places, BOOT, {"PULL": 7})
     assert " ".join(changed.codes) in render("study_places.html", places=places, change=changed)

@@ -1,4 +1,4 @@
-"""Real games. The instructions are those that the search finds and confirms by patching."""
+"""Real games. The instructions are those that the study finds and confirms by patching."""
 
 import pytest
 
@@ -36,7 +36,7 @@ GAMES = {
         {"LAUNCH_SPEED": "lda #$F0", "PULL": "inc $044A"},
         {"LAUNCH_SPEED": -12},
     ),
-    "driar.nes": (_START, {"JUMP_TABLE_EDGE_2": "cmp #$14"}, {"JUMP_TABLE_EDGE_2": 4}),
+    "driar.nes": (_START, {"JUMP_FRAMES_2": "cmp #$14"}, {"JUMP_FRAMES_2": 24}),
 }
 
 

@@ -6,15 +6,12 @@ from operator import getitem
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from study.any_rule import jump_rules
+from frozen.rules import JUMPS, RANDOM, simulate
 
 from subpixel import InputError
+from subpixel.codegen.encoding import decode_rule, encode_rule
 from subpixel.study import NoJumpError
-from subpixel.study.rebuild.feel import feel_source
-from subpixel.study.rule.checking import check
-from subpixel.study.rule.encoding import decode, encode
-from subpixel.study.stored import open_rules, to_text
+from subpixel.study.stored import open_rules, rules_of, to_text
 
 FROZEN = Path(__file__).parents[1] / "frozen/study"
 TEXT = (FROZEN / "study.json").read_text("utf-8")
@@ -53,10 +50,23 @@ def test_it_reads_the_same_however_it_is_saved(tmp_path, text):
     assert open_rules(folder) == open_rules(folder / "study.json") == open_rules(FROZEN)
 
 
-@given(jump_rules())
-def test_any_rule_comes_back_as_it_was_stored(rule):
-    check(again := decode(json.loads(to_text(encode(rule)))), vertical=True)
-    assert again == rule
+@pytest.mark.parametrize("name", [*JUMPS, *RANDOM])
+def test_any_rule_comes_back_as_it_was_stored(name):
+    stored = encode_rule((JUMPS | RANDOM)[name])
+    assert encode_rule(decode_rule(json.loads(to_text(stored)), "y")) == stored
+
+
+def test_a_constant_of_a_stored_rule_can_be_edited(own_study):
+    record = json.loads(to_text(own_study[0].to_json()))
+    (launch,) = (each for each in record["rule"]["constants"] if "take-off" in each[2])
+    launch[1] = -1280
+    assert simulate(rules_of(record).jump, "A") == [-1280]
+
+
+def test_a_walk_is_not_taken_for_a_jump(own_study):
+    record = own_study[0].to_json()
+    with pytest.raises(InputError, match="jump's rule cannot be read: its first field is not y"):
+        rules_of(record | {"rule": record["walk"]["rule"]})
 
 
 @pytest.mark.parametrize(
@@ -64,26 +74,21 @@ def test_any_rule_comes_back_as_it_was_stored(rule):
     [
         ("format", 2, "not in format 1"),
         ("game", None, "not the study of a jump"),
-        (
-            "rule.units",
-            100,
-            "jump's rule cannot be read: `units` is 100, and must be a power",
-        ),
-        ("rule.lagg", 1, '"lagg" is not one of the keys'),
-        ("rule.modes", [], "its first mode is not `ground`"),
-        ("rule.modes.1.name", "flying", "'flying' is not one of the modes ground, wind_up, air"),
-        ("rule.modes.0.steps.0.do.1.mode", "fall", "step 1 of `ground`, it enters 'fall'"),
-        (f"{AIR}.0.otherwise", "false", 'has "false", which is neither true nor false'),
-        (f"{AIR}.0.do", [], "step 1 of `air`, the number of actions is 0"),
-        (f"{AIR}.0.do.0", {"action": "jump"}, '"jump" is not one of move, follow'),
+        ("rule.units", 100, "jump's rule cannot be read: at `units`, it must be a power of two"),
+        ("rule.lagg", 1, "at `lagg`, extra inputs are not permitted"),
+        ("rule.modes", [], "at `modes`, list should have at least 1 item"),
+        ("rule.modes.0.steps.0.do.1.mode", "fall", "it enters `fall`, which is none of its modes"),
+        (f"{AIR}.0.do", [], "at `modes.1.steps.0.do`, list should have at least 1 item"),
+        (f"{AIR}.0.do.0", {"action": "jump"}, "the action is not one of add, set"),
         (f"{AIR}.0.do.0", {"action": "add"}, "`value` is missing"),
-        (f"{AIR}.2.do.0.value", 1.5, "step 3 of `air`, `value` has 1.5, which is not a whole"),
-        (f"{AIR}.2.do.0.value", 1 << 40, "must be from -8,388,608 to 8,388,607"),
-        (f"{AIR}.2.do.0", {"action": "follow", "moves": [1]}, "moves in more than one way"),
-        (f"{AIR}.2.when", [["frames", "<", 300]], "is 300, and must be from 0 to 255"),
-        (f"{AIR}.2.when", [["speed", ">", 0]], '">" is not one of <, >='),
-        (f"{AIR}.2.when", ["speed", "<", 0], '"speed" is not a condition'),
-        (f"{WALK}.0.do.0", {"action": "place", "position": 0}, "walk's rule cannot be read: in"),
+        (
+            f"{AIR}.2.do.0.value",
+            1.5,
+            "at `modes.1.steps.2.do.0.value`, input should be a valid int",
+        ),
+        (f"{AIR}.2.do.0.value", 1 << 40, "input should be less than"),
+        (f"{AIR}.2.when", [["speed", ">", 0]], "input should be '<' or '>='"),
+        (f"{WALK}.0.do.0", {"action": "place", "position": 0}, "walk's rule cannot be read: `ent"),
     ],
 )
 def test_a_bad_edit_is_refused_with_its_place(edited, tmp_path, path, value, says):
@@ -108,16 +113,16 @@ def test_other_text_is_named_for_what_it_is(tmp_path, text, says):
         open_rules(tmp_path)
 
 
-def test_a_feel_says_which_rule_is_only_the_nearest(edited):
-    assert "nearest" not in feel_source(edited({}))
-    source = feel_source(edited({"walk.exact": False}))
-    assert "for the walk: this is the nearest" in source and "found for the jump" not in source
+def test_a_feel_says_which_rule_is_not_exact(edited):
+    assert "not exact" not in edited({}).feel_source()
+    source = edited({"walk.exact": False}).feel_source()
+    assert "The walk is not exact" in source and "The jump is not" not in source
 
 
-def test_modes_that_would_hang_the_game_make_no_feel(edited):
+def test_modes_that_enter_each_other_without_end_make_no_feel(edited):
     back = {"action": "enter", "mode": "ground", "at_once": True}
-    with pytest.raises(InputError, match="without end"):
-        feel_source(edited({f"{AIR}.0.do": [back]}))
+    with pytest.raises(InputError, match="does not rise"):
+        edited({f"{AIR}.0.do": [back]}).feel_source()
 
 
 @pytest.mark.parametrize("innermost", [[], {}, [1, 2], "text", 0])

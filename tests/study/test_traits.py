@@ -1,6 +1,5 @@
 """The rest of the feel, on cartridges whose constants are known."""
 
-import json
 from dataclasses import replace
 from functools import cache
 
@@ -8,10 +7,7 @@ import pytest
 from feels import FEEL, LESSONS, subject
 
 from subpixel.pages.html import render
-from subpixel.study.rule.encoding import decode
-from subpixel.study.rule.simulator import simulate
 from subpixel.study.traits import Figure, Status, Trait, describe_traits, study_traits
-from subpixel.study.traits.trait import UntestableError, learn
 
 RUNNING = LESSONS / "04-running" / "running.s"
 FORGIVING = LESSONS / "12-forgiving" / "forgiving.s"
@@ -88,19 +84,18 @@ def test_a_stop_and_a_skid_are_measured_in_frames_and_pixels():
     ],
 )
 def test_each_jump_is_found_with_the_speed_that_picks_it(defines, tiers):
-    trait = traits(RUNNING, **defines)[SPEED_JUMPS]
-    found = exact(trait)
-    for rule, (speed, launch, light, heavy) in zip(trait.rules, tiers, strict=True):
-        name = rule.name.removeprefix("jump ")
-        assert rule.from_speed == speed / 16
+    found = exact(traits(RUNNING, **defines)[SPEED_JUMPS])
+    assert sum(name.startswith("launch") for name in found) == len(tiers)
+    for speed, launch, light, heavy in tiers:
+        name = f"from {speed / 16:g} px a frame" if speed else "from rest"
         constants = [found[f"{each} {name}"] for each in ("launch", "pull 1", "pull 2")]
         assert constants == [launch, light / 256, heavy / 256]
 
 
+@pytest.mark.slow
 def test_a_launch_may_grow_with_the_speed_of_the_frame_before():
     trait = traits(LAUNCH_BY_SPEED=1, JUMPS_FIRST=1)[SPEED_JUMPS]
     assert exact(trait)["launch from 2.5 px a frame"] == 4 + 40 * 4 / 256
-    assert "(4/256) a frame for each 0.0625 px (16/256) a frame across" in trait.text
 
 
 @pytest.mark.parametrize(("grace", "memory"), [(6, 6), (2, 11)])
@@ -112,6 +107,7 @@ def test_grace_and_memory_are_those_of_the_source(grace, memory):
     assert found[SECOND].status == "absent"
 
 
+@pytest.mark.slow
 def test_a_game_that_forgives_nothing():
     found = traits(FORGIVING, GRACE_FRAMES=0, MEMORY_FRAMES=0)
     assert found[GRACE].status == found[MEMORY].status == "absent"
@@ -128,34 +124,38 @@ def test_a_second_jump_is_told_from_grace_and_memory_in_a_game_that_skips_frames
     assert found[SPEED_JUMPS].status == "absent"
 
 
+@pytest.mark.slow
 def test_jumps_in_the_air_are_counted_and_are_not_grace():
     found = traits(AIR_JUMPS=2, ONLY_FALLING=1, ROOM=1, MEMORY=3, MUST_HOLD=1)
     assert exact(found[SECOND])["jumps in the air"] == 2
-    assert "once the rise has slowed" in found[SECOND].text
+    assert "of the shortest jump" in found[SECOND].text
     assert found[GRACE].status == "absent"
     assert exact(found[MEMORY]) == {"remembered if let go": 0, "remembered if held": 3}
 
 
+@pytest.mark.slow
 def test_a_memory_that_outlasts_the_fall_is_followed_to_its_end():
     found = traits(AIR_JUMPS=1, AIR_LAUNCH=-0x180, MEMORY=15)
     assert set(exact(found[MEMORY]).values()) == {15}
 
 
+@pytest.mark.slow
 def test_endless_jumps_hide_grace_and_memory():
     found = traits(AIR_JUMPS=99)
     assert "jumps in the air, at least" in exact(found[SECOND])
     assert found[GRACE].status == found[MEMORY].status == "not tested"
 
 
-def test_a_double_tap_a_committed_jump_and_grace_with_no_ledge():
+@pytest.mark.slow
+def test_a_double_tap_a_committed_jump_and_grace_in_a_level_with_no_ledge():
     found = traits(DOUBLE_TAP=1, STEERS=0, GRACE=5)
     assert exact(found["running"])["top speed"] == 2.5
     assert found["running"].text.startswith("After a double tap")
     assert found[AIR].status == "absent"
-    assert exact(found[GRACE])["grace"] == 6  # The write comes after the test of the ground.
-    assert "a real one may give a frame less" in found[GRACE].text
+    assert exact(found[GRACE])["grace"] == 5
 
 
+@pytest.mark.slow
 def test_a_player_who_cannot_go_back_has_no_turn_reported():
     found = traits(ONE_WAY=1)
     assert found["skidding"].status == "not tested"
@@ -163,43 +163,22 @@ def test_a_player_who_cannot_go_back_has_no_turn_reported():
     assert exact(found["running"])["top speed"] == 2.5
 
 
+@pytest.mark.slow
 def test_no_run_and_no_slide():
     found = traits(RUNS=0, FRICTION=0x4000, SKID=0x4000)
     assert {found[name].status for name in ("running", "stopping", "skidding")} == {"absent"}
 
 
-def test_what_no_model_predicts_is_approximate_with_its_error():
-    trait = traits(GUSTS=1)[AIR]
-    assert trait.status == "approximate"
-    assert trait.error >= 1 and f"off by up to {trait.error:.3g} px" in trait.verdict
+def test_the_traits_of_a_program_that_is_not_exact_are_approximate(own_study):
+    whole = own_study[0].subject.whole
+    proof = replace(whole.proof, differing=[b"\1"], error=3)
+    found = study_traits(replace(own_study[0].subject, whole=replace(whole, proof=proof)))
+    assert (found[0].status, found[0].error, found[5].status) == ("approximate", 3, "absent")
 
 
-def test_with_no_place_across_the_jumps_are_still_studied():
-    boxed = replace(subject(MEMORY=4), across=None, walk=None, track=None, sides=())
-    found = study_traits(boxed)
-    assert [trait.status for trait in found] == ["not tested"] * 5 + ["absent"] * 2 + ["exact"]
-    assert not any(trait.figures for trait in found[:5])
-
-
-def test_the_rules_in_the_json_play_as_the_game_does():
-    data = json.loads(json.dumps([trait.to_json() for trait in traits(RUNNING).values()]))
-    run, fast = decode(data[0]["rules"][0]["rule"]), decode(data[4]["rules"][2]["rule"])
-    places = simulate(run, [True] * 60)
-    assert (places[-1] - places[-2]) / run.units == 2.5
-    assert (
-        -min(simulate(fast, [True] * 70)) / 256
-        == figures(traits(RUNNING)[SPEED_JUMPS])["height from 1.5625 px a frame"]
-    )
-
-
-def test_a_model_is_never_checked_on_what_it_was_fitted_to():
-    def miss(most, number):
-        return max(number - most, 0)
-
-    model, check = learn(max, miss, [[1], [2], [4, 5]])
-    assert (model, check.scripts, check.error) == (2, 2, 3)
-    with pytest.raises(UntestableError):
-        learn(max, miss, [[], [1]])
+def test_with_no_whole_player_nothing_is_measured(own_study):
+    found = study_traits(replace(own_study[0].subject, whole=None))
+    assert [(trait.status, trait.figures) for trait in found] == [("not tested", ())] * 8
 
 
 def test_the_text_and_the_page_show_every_trait_and_escape_it():

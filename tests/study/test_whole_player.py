@@ -60,7 +60,7 @@ class Subject:
         self.lifted = lifted = lift(console, x, y)
         self.proof, self.files = lifted.proof, source_files(lifted.movement)
         lab = Lab(console)
-        self.places = Places(tuple(lifted_places(lifted.tuning, lab, Origins(lab, boot))))
+        self.places = Places(tuple(lifted_places(lifted, lab, Origins(lab, boot))))
         lab.rewind()
         self.export = imported(self.files)
 

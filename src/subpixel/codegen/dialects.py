@@ -48,13 +48,20 @@ class Dialect:
     terrain: str
     stop: str
     unused = ""
+    default = " = 0"
+    """What makes a parameter optional."""
 
     def spelled(self, name: str) -> str:
         """Of a variable or a function."""
         return name
 
-    def head(self, name: str, parameters: Mapping[str, bool], gives: bool | None) -> str:
-        """Each parameter has whether it is a truth, and so has `gives` if there is a result."""
+    def head(
+        self, name: str, parameters: Mapping[str, bool], gives: bool | None, default: str
+    ) -> str:
+        """Each parameter has whether it is a truth, and so has `gives` if there is a result.
+
+        `default` follows the last parameter.
+        """
         raise NotImplementedError
 
     def call(self, name: str, arguments: Sequence[str]) -> str:
@@ -79,9 +86,12 @@ class Python(Dialect):
     field = axis = "self.{}"
     terrain = "self.terrain.at({})"
     stop = "raise Unexplored({})"
+    default = "=0"
 
-    def head(self, name: str, parameters: Mapping[str, bool], gives: bool | None) -> str:
-        return f"def {name}({', '.join(['self', *parameters])}):"
+    def head(
+        self, name: str, parameters: Mapping[str, bool], gives: bool | None, default: str
+    ) -> str:
+        return f"def {name}({', '.join(['self', *parameters])}{default}):"
 
 
 class JavaScript(Dialect):
@@ -109,8 +119,10 @@ class JavaScript(Dialect):
     def spelled(self, name: str) -> str:
         return re.sub(r"(?<=[a-z0-9])_([a-z])", lambda found: found[1].upper(), name)
 
-    def head(self, name: str, parameters: Mapping[str, bool], gives: bool | None) -> str:
-        return f"{name}({', '.join(parameters)}) {{"
+    def head(
+        self, name: str, parameters: Mapping[str, bool], gives: bool | None, default: str
+    ) -> str:
+        return f"{name}({', '.join(parameters)}{default}) {{"
 
     def declaration(self, name: str, is_truth: bool, is_final: bool) -> str:
         return f"{'const' if is_final else 'let'} {name}"
@@ -134,21 +146,26 @@ class C(Dialect):
     to_truth = "({}) != 0"
     in_group = "player_in_{group}({subject})"
     field, axis = "p->{}", "player_{}(p)"
-    constant, kind, button = "PLAYER_{}", "TERRAIN_{}", "BUTTON_{}"
-    arithmetic = helper = "player_{}"
+    kind, button = "TERRAIN_{}", "BUTTON_{}"
     terrain = "terrain_at(p->terrain, {})"
     stop = "return player_stop(p, {})"
     unused = "(void){};"
 
-    def head(self, name: str, parameters: Mapping[str, bool], gives: bool | None) -> str:
-        typed = ", ".join(
-            ["Player *p", *(self.declaration(*each, False) for each in parameters.items())]
-        )
+    def __init__(self, subject: str) -> None:
+        """Every name begins with the subject's, such as "player"."""
+        self._subject, self.constant = subject, f"{subject.upper()}_{{}}"
+        self.arithmetic = self.helper = f"{subject}_{{}}"
+
+    def head(
+        self, name: str, parameters: Mapping[str, bool], gives: bool | None, default: str
+    ) -> str:
+        declared = (self.declaration(*each, False) for each in parameters.items())
+        typed = ", ".join([f"{self._subject.title()} *p", *declared])
         kind = "void" if gives is None else "bool" if gives else "int32_t"
-        return f"static inline {kind} player_{name}({typed}) {{"
+        return f"static inline {kind} {self._subject}_{name}({typed}) {{"
 
     def call(self, name: str, arguments: Sequence[str]) -> str:
-        return f"player_{name}({', '.join(['p', *arguments])})"
+        return f"{self._subject}_{name}({', '.join(['p', *arguments])})"
 
     def declaration(self, name: str, is_truth: bool, is_final: bool) -> str:
         return f"{'bool' if is_truth else 'int32_t'} {name}"
@@ -181,16 +198,24 @@ class GDScript(Dialect):
     terrain = "terrain.at({})"
     stop = "return stop({})"
 
-    def head(self, name: str, parameters: Mapping[str, bool], gives: bool | None) -> str:
+    def head(
+        self, name: str, parameters: Mapping[str, bool], gives: bool | None, default: str
+    ) -> str:
         typed = ", ".join(
             f"{n}: {'bool' if is_truth else 'int'}" for n, is_truth in parameters.items()
         )
         kind = "void" if gives is None else "bool" if gives else "int"
-        return f"func {name}({typed}) -> {kind}:"
+        return f"func {name}({typed}{default}) -> {kind}:"
 
     def declaration(self, name: str, is_truth: bool, is_final: bool) -> str:
         return f"var {name}: {'bool' if is_truth else 'int'}"
 
 
 PYTHON = Python()
-DIALECTS = (PYTHON, JavaScript(), C(), GDScript())
+
+
+def dialects_for(subject: str) -> tuple[Dialect, ...]:
+    return PYTHON, JavaScript(), C(subject), GDScript()
+
+
+DIALECTS = dialects_for("player")

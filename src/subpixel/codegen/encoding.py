@@ -1,4 +1,4 @@
-"""A movement as plain data for study.json, and back.
+"""A movement or a rule as plain data for study.json, and back.
 
 The words in this module are stored in users' files, so they must outlive any renaming of the
 classes. Expressions share their parts, so they are kept in one list, where each refers to earlier
@@ -6,7 +6,7 @@ ones by their places. An entry is a number, or `[word, low, high, *arguments]`.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import pydantic
 from pydantic import StrictBool, StrictInt, StrictStr
@@ -38,6 +38,7 @@ from subpixel.codegen.movement import (
     Movement,
     Sort,
 )
+from subpixel.codegen.rule.program import MOST_UNITS, Rule, position_on
 from subpixel.errors import InputError
 from subpixel.wording import printable
 
@@ -82,14 +83,11 @@ def encode(movement: Movement) -> dict[str, Any]:
         "game": movement.game,
         "region": movement.region.value,
         "exact": movement.is_exact,
-        "fields": [[writer.place(f.variable), f.start, f.meaning] for f in movement.fields],
-        "constants": [[writer.place(c.variable), c.value, c.meaning] for c in movement.constants],
+        **writer.code(movement),
         "x": writer.place(movement.x),
         "y": writer.place(movement.y),
         "box": list(movement.box),
-        "body": writer.block(movement.body),
         "placing": writer.block(movement.placing),
-        "sorts": [[writer.place(e), _stored(sort)] for e, sort in movement.sorts.items()],
         "level": {
             "kinds": [[each.name, each.value, each.letter, each.meaning] for each in level.kinds],
             "cell_size": level.cell_size,
@@ -98,8 +96,12 @@ def encode(movement: Movement) -> dict[str, Any]:
             "rows": list(level.rows),
         },
     }
-    tables = [[each.name, each.first, list(each.values)] for each in writer.tables]
-    return data | {"tables": tables, "expressions": writer.entries}
+    return data | writer.parts()
+
+
+def encode_rule(rule: Rule) -> dict[str, Any]:
+    writer = _Writer()
+    return {"format": FORMAT, "units": rule.units, **writer.code(rule)} | writer.parts()
 
 
 def _stored(sort: Sort | Enumeration) -> object:
@@ -113,6 +115,19 @@ class _Writer:
         self.entries: list[object] = []
         self.tables: dict[Table, int] = {}
         self._places: dict[Expr, int] = {}
+
+    def code(self, of: Movement | Rule) -> dict[str, object]:
+        return {
+            "constants": [[self.place(c.variable), c.value, c.meaning] for c in of.constants],
+            "fields": [[self.place(f.variable), f.start, f.meaning] for f in of.fields],
+            "body": self.block(of.body),
+            "sorts": [[self.place(e), _stored(sort)] for e, sort in of.sorts.items()],
+        }
+
+    def parts(self) -> dict[str, object]:
+        """What all that has been written refers to."""
+        tables = [[each.name, each.first, list(each.values)] for each in self.tables]
+        return {"tables": tables, "expressions": self.entries}
 
     def place(self, e: Expr) -> int:
         if e not in self._places:
@@ -222,26 +237,48 @@ class _Level(_Shape):
     rows: list[StrictStr]
 
 
-class _Movement(_Shape):
+class _Code(_Shape):
     format: Literal[1]
-    game: _Text
-    region: Region
-    exact: StrictBool
-    fields: list[tuple[_Count, _Number, _Text]]
+    fields: Annotated[list[tuple[_Count, _Number, _Text]], pydantic.Field(min_length=1)]
     constants: list[tuple[_Count, _Number, _Text]]
-    x: _Count
-    y: _Count
-    box: tuple[_Number, _Number, _Count, _Count]
     body: _Block
-    placing: _Block
     sorts: list[
         tuple[_Count, Literal["number", "buttons", "kind", "truth"] | list[tuple[_Number, _Name]]]
     ]
-    level: _Level
     tables: list[tuple[_Name, _Number, Annotated[list[_Number], pydantic.Field(min_length=1)]]]
     expressions: Annotated[
         list[_Large | list[_Large | _Name]], pydantic.Field(max_length=MOST_NODES)
     ]
+
+
+class _Movement(_Code):
+    game: _Text
+    region: Region
+    exact: StrictBool
+    x: _Count
+    y: _Count
+    box: tuple[_Number, _Number, _Count, _Count]
+    placing: _Block
+    level: _Level
+
+
+class _Rule(_Code):
+    units: Annotated[StrictInt, pydantic.Field(ge=1, le=MOST_UNITS)]
+
+
+Model = TypeVar("Model", bound=pydantic.BaseModel)
+
+
+def validated(shape: type[Model], data: object) -> Model:
+    if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
+        raise refusal(f"it is not in format {FORMAT}, so a newer Subpixel may have made it")
+    try:
+        return shape.model_validate(data)
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        place = printable(".".join(map(str, first["loc"]))[-80:]) or "its top"
+        cause = printable(first["msg"][:200]).lower().removeprefix("value error, ")
+        raise refusal(f"at `{place}`, {cause}") from None
 
 
 def decode(data: object) -> Movement:
@@ -249,48 +286,54 @@ def decode(data: object) -> Movement:
 
     Names are identifiers, and other text comes back on one line, so both are safe in any source.
     """
-    if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
-        raise _refusal(f"it is not in format {FORMAT}, so a newer Subpixel may have made it")
-    try:
-        shape = _Movement.model_validate(data)
-    except pydantic.ValidationError as error:
-        first = error.errors()[0]
-        place = printable(".".join(map(str, first["loc"]))[-80:]) or "its top"
-        raise _refusal(f"at `{place}`, {printable(first['msg'][:200]).lower()}") from None
-    reader = _Reader(shape)
+    reader = _Reader(shape := validated(_Movement, data))
     movement = Movement(
         game=shape.game,
         region=shape.region,
-        body=reader.block(shape.body),
-        fields=tuple(Field(*reader.given(*each)) for each in shape.fields),
         x=reader.use(shape.x),
         y=reader.use(shape.y),
         placing=reader.block(shape.placing),
         level=_level(shape.level),
-        constants=tuple(Constant(*reader.given(*each)) for each in shape.constants),
-        sorts={reader.variable(place): _sort(each) for place, each in shape.sorts},
         box=shape.box,
         is_exact=shape.exact,
+        **reader.code(),
     )
     _check_variables(movement)
     return movement
+
+
+def decode_rule(data: object, axis: str) -> Rule:
+    """The rule that `encode_rule` was given, with the same promises."""
+    reader = _Reader(shape := validated(_Rule, data))
+    _require(shape.units.bit_count() == 1, "its `units` are no power of two")
+    rule = Rule(axis, shape.units, **reader.code())
+    _check_variables(rule.as_movement())
+    _require(rule.position is position_on(axis, rule.units), f"its first field is not {axis}")
+    lasting = {f.variable for f in rule.fields} | {c.variable for c in rule.constants}
+    _require(not (lasting | assigned(rule.body)) & {*rule.inputs}, "it assigns to an input")
+    is_flat = read(rule.body) <= lasting | assigned(rule.body) | {*rule.inputs} and not any(
+        isinstance(each, Stop | Section) or each.value.calls for each in walk(rule.body)
+    )
+    _require(is_flat, "it has more in it than one axis of flat ground")
+    return rule
 
 
 def _sort(stored: str | list[tuple[int, str]]) -> Sort | Enumeration:
     return _SORTS[stored] if isinstance(stored, str) else Enumeration(tuple(stored))
 
 
-def _refusal(cause: str) -> InputError:
+def refusal(cause: str) -> InputError:
     return InputError(f"the player's program cannot be read: {cause}", mend="Study the game again.")
 
 
 def _require(condition: object, cause: str) -> None:
     if not condition:
-        raise _refusal(cause)
+        raise refusal(cause)
 
 
 class _Reader:
-    def __init__(self, shape: _Movement) -> None:
+    def __init__(self, shape: _Code) -> None:
+        self._shape = shape
         self._tables = [Table(name, tuple(values), first) for name, first, values in shape.tables]
         self._expressions: list[Expr] = []
         self._nodes = 0
@@ -298,13 +341,23 @@ class _Reader:
         for place, entry in enumerate(shape.expressions):
             e = const(entry) if isinstance(entry, int) else self._expression(entry)
             if e is None:
-                raise _refusal(
+                raise refusal(
                     f"expression {place} is not an operation with its range and arguments"
                 )
             depths[e] = 1 + max((depths[part] for part in e.parts), default=0)
             _require(depths[e] <= DEEPEST, f"expression {place} is more than {DEEPEST} deep")
             self._count(len(e.variables))
             self._expressions.append(e)
+
+    def code(self) -> dict[str, Any]:
+        """What a movement and a rule both have."""
+        shape = self._shape
+        return {
+            "body": self.block(shape.body),
+            "fields": tuple(Field(*self.given(*each)) for each in shape.fields),
+            "constants": tuple(Constant(*self.given(*each)) for each in shape.constants),
+            "sorts": {self.variable(place): _sort(each) for place, each in shape.sorts},
+        }
 
     def _expression(self, entry: list[int | str]) -> Expr | None:
         match entry:
@@ -404,7 +457,6 @@ def _check_variables(movement: Movement) -> None:
     constants = {each.variable for each in movement.constants}
     lasting = [f.variable for f in movement.fields] + [c.variable for c in movement.constants]
     inputs = {BUTTONS, START_X, START_Y}
-    _require(movement.fields, "it has no fields")
     _require(len({*lasting, *inputs}) == len(lasting) + len(inputs), "a variable is declared twice")
     changed = assigned(movement.body + movement.placing)
     _require(not changed & (constants | inputs), "it assigns to a constant or an input")

@@ -79,6 +79,13 @@ class Level:
     top: int = 0
     """Where the first letter's cell begins, in pixels. Each is a multiple of `cell_size`."""
 
+    def kind_at(self, x: int, y: int) -> int:
+        """The `value` of the kind at that pixel."""
+        column, row = (x - self.left) // self.cell_size, (y - self.top) // self.cell_size
+        is_seen = 0 <= row < len(self.rows) and 0 <= column < len(self.rows[row])
+        letter = self.rows[row][column] if is_seen else self.kinds[0].letter
+        return next(each.value for each in self.kinds if each.letter == letter)
+
 
 @dataclass(frozen=True)
 class Movement:

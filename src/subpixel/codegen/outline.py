@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeGuard
 
@@ -36,7 +36,7 @@ BUTTON_NAMES = ("A", "B", "SELECT", "START", "UP", "DOWN", "LEFT", "RIGHT")
 _TAKEN = frozenset(
     [
         *BUTTON_NAMES,
-        *("BOX", "H", "KINDS", "ROWS", "TERRAIN", "terrain", "x", "y"),
+        *("BOX", "H", "KINDS", "ROWS", "TERRAIN", "UNITS", "terrain", "x", "y"),
         *("abs", "bool", "max", "min", "mirrored", "signed"),
     ]
 )
@@ -65,18 +65,29 @@ class Function:
 class Outline:
     """`functions` has each one before those that it calls. `called` has them by a call's name."""
 
-    def __init__(self, movement: Movement) -> None:
-        self.movement = movement
+    def __init__(
+        self, movement: Movement, entries: Sequence[Section] = (), optional: Expr | None = None
+    ) -> None:
+        """`entries` are written in place of a player's `place` and `step`.
+
+        A caller may leave out the parameter that is `optional`, which is then 0.
+        """
+        self.movement, self.optional = movement, optional
         self.called: dict[str, Function] = {}
         self._names: dict[Section, str] = {}
-        self.axes = {stand_in(axis, e): e for axis, e in (("x", movement.x), ("y", movement.y))}
+        axes = {"x": movement.x, "y": movement.y}
+        self.axes = {stand_in(axis, e): e for axis, e in axes.items() if e.variables}
         self._fields = {each.variable for each in movement.fields}
-        place = self._function(Section(_PLACE, movement.placing, "place"))
-        step = self._function(Section(_STEP, movement.body, "step"))
-        self.can_stop = place.can_stop or step.can_stop
-        self.place = replace(place, parameters=(START_X, START_Y))
-        self.step = replace(step, parameters=(BUTTONS,), can_stop=True)
-        self.functions = list(dict.fromkeys([*self._from(self.place), *self._from(self.step)]))
+        own = Section(_PLACE, movement.placing, "place"), Section(_STEP, movement.body, "step")
+        self.entries = [self._function(each) for each in entries or own]
+        self.can_stop = any(each.can_stop for each in self.entries)
+        if not entries:
+            place, step = self.entries
+            self.entries = [
+                replace(place, parameters=(START_X, START_Y)),
+                replace(step, parameters=(BUTTONS,), can_stop=True),
+            ]
+        self.functions = list(dict.fromkeys(f for each in self.entries for f in self._from(each)))
         values = [movement.x, movement.y, *expressions_of(movement.placing + movement.body)]
         lookups = (e for value in values for e in value.walk() if e.op is Op.LOOKUP)
         self.tables: list[Table] = list(dict.fromkeys(e.args[0] for e in lookups))
@@ -84,7 +95,7 @@ class Outline:
         self.cases = list(dict.fromkeys(case for each in enumerations for case in each.names))
 
     def callees_first(self) -> list[Function]:
-        return [*(f for f in self.called.values() if f in self.functions), self.place, self.step]
+        return [*(f for f in self.called.values() if f in self.functions), *self.entries]
 
     def _from(self, function: Function) -> Iterator[Function]:
         yield function
@@ -165,7 +176,7 @@ class Names:
         self._dialect, movement = dialect, outline.movement
         self._taken = set(_TAKEN | dialect.reserved)
         self._given: dict[Hashable, str] = {}
-        for each in outline.place, outline.step:
+        for each in outline.entries:
             self._give(each, each.name)
         self._given |= {name: name.name for name in outline.axes}
         for parameter in BUTTONS, START_X, START_Y:

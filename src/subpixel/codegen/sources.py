@@ -21,7 +21,7 @@ SOURCE_NAMES = (
     "play.py",
 )
 
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=PackageLoader("subpixel.codegen"),
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -30,12 +30,13 @@ _TEMPLATES = Environment(
 )
 
 
-def source_files(movement: Movement) -> dict[str, str]:
-    """The text of each of `SOURCE_NAMES`."""
+def source_files(movement: Movement, dialects: Iterable[Dialect] = DIALECTS) -> dict[str, str]:
+    """The text of each of `SOURCE_NAMES` that is in these languages."""
     outline, files = Outline(movement), {}
-    for dialect in DIALECTS:
-        source, suffix = _Source(outline, dialect), dialect.suffix
-        files[f"player.{suffix}"] = "".join(f"{text}\n" for text, _ in source.player())
+    for dialect in dialects:
+        source, suffix = Source(outline, dialect), dialect.suffix
+        lines = source.lines(f"player.{suffix}")
+        files[f"player.{suffix}"] = "".join(f"{text}\n" for text, _ in lines)
         files[f"terrain.{suffix}"] = source.render(f"terrain.{suffix}")
         if dialect is PYTHON:
             files["play.py"] = source.render("play.py")
@@ -44,24 +45,25 @@ def source_files(movement: Movement) -> dict[str, str]:
 
 def python_lines(movement: Movement) -> list[Line]:
     """Each line of `player.py`, with the origins of its statement."""
-    return _Source(Outline(movement), PYTHON).player()
+    return Source(Outline(movement), PYTHON).lines("player.py")
 
 
-class _Source:
-    """What the templates of one language ask for. A player's has all but its functions."""
+class Source:
+    """What the templates of one language ask for. A program's has all but its functions."""
 
     def __init__(self, outline: Outline, dialect: Dialect) -> None:
         self._dialect, self._outline, self._movement = dialect, outline, outline.movement
         self._writer = Writer(outline, dialect)
         self._functions = self._writer.functions()
 
-    def player(self) -> list[Line]:
+    def lines(self, name: str, /, **more: object) -> list[Line]:
+        """Of that template, and then of the functions."""
         nowhere: frozenset[int] = frozenset()
-        head = self.render(f"player.{self._dialect.suffix}").splitlines()
+        head = self.render(name, **more).splitlines()
         tail = self._dialect.last_line.splitlines()
         return [*((t, nowhere) for t in head), *self._functions, *((t, nowhere) for t in tail)]
 
-    def render(self, name: str) -> str:
+    def render(self, name: str, /, **more: object) -> str:
         movement, names, phrases = self._movement, self._writer.names, self._writer.phrases
         start = {each.variable: const(each.start) for each in movement.fields}
         start |= {each.variable: const(each.value) for each in movement.constants}
@@ -75,7 +77,7 @@ class _Source:
             }
             for each in movement.fields
         ]
-        return _TEMPLATES.get_template(f"{name}.jinja").render(
+        return TEMPLATES.get_template(f"{name}.jinja").render(
             movement=movement,
             level=movement.level,
             rate=f"{frame_rate(movement.region):.1f}",
@@ -95,6 +97,7 @@ class _Source:
             noted=self._noted,
             listed=self._listed,
             quoted=_quoted,
+            **more,
         )
 
     def _entries(self, table: Table) -> list[str]:

@@ -44,7 +44,7 @@ class Writer:
         self._outline, self._dialect = outline, dialect
         self.names = Names(outline, dialect)
         self.phrases = Phrases(outline, dialect, self.names)
-        self._function = outline.step
+        self._function = outline.entries[0]
 
     def functions(self) -> list[Line]:
         outline, dialect = self._outline, self._dialect
@@ -63,7 +63,8 @@ class Writer:
         gives = True if self._answers(function) else gives
         if dialect is not PYTHON:
             yield from self._comment(function.sentence, depth)
-        yield self._line(dialect.head(self.names[function], parameters, gives), depth)
+        default = dialect.default * (function.parameters[-1:] == (self._outline.optional,))
+        yield self._line(dialect.head(self.names[function], parameters, gives, default), depth)
         if dialect is PYTHON:
             yield from self._docstring(function.sentence, depth + 1)
         lines = list(self._block(body, depth + 1, own, is_last=not function.result))

@@ -121,19 +121,18 @@ def _open_feel(path: Path) -> _Feel:
 
 def _jump_and_walk(study: Path) -> _Feel:
     from subpixel.levels.feel import caveats_of
-    from subpixel.study.rebuild.feel import feel_source
     from subpixel.study.stored import open_rules
 
     rules = open_rules(study)
     try:
-        source = feel_source(rules)
+        source = rules.feel_source()
     except InputError as error:
         raise error.at(study) from None
     return _feel(study, rules.game, source, rules.region, caveats_of(rules))
 
 
 def _feel(study: Path, game: str, source: str, region: Region, caveats: tuple[str, ...]) -> _Feel:
-    from subpixel.study.rebuild.feel import region_source
+    from subpixel.codegen.cartridge.feel import region_source
 
     for_region = (OUR_INCLUDES / REGION).read_bytes() + region_source(region).encode()
     return _Feel(study, game, source.encode(), region, for_region, caveats)

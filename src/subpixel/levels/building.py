@@ -10,12 +10,12 @@ from subpixel.asm import Assembly, AssemblyError, assemble
 from subpixel.asm.directives.areas import packed_size
 from subpixel.asm.standalone import standalone
 from subpixel.cartridge import Cartridge
+from subpixel.codegen.cartridge.feel import region_source
 from subpixel.levelfile import Cell, Level, level_text
 from subpixel.levels.areas import areas_in_play
 from subpixel.levels.feel import caveats_of
 from subpixel.levels.fitting import Area, fit
 from subpixel.levels.losses import losses_of
-from subpixel.study.rebuild.feel import feel_source, region_source
 from subpixel.study.stored import Rules
 
 _ENGINE = Path(__file__).with_name("engine.s")
@@ -129,7 +129,7 @@ def _engine(feel: Rules | None, stage: str) -> str:
         parts = [
             f"OWN_FEEL = 1\n{region_source(feel.region)}",
             *parts,
-            feel_source(feel),
+            feel.feel_source(),
             ".code\n",
         ]
     return "\n".join([*parts, f'only_stage:\n        stage {stage}, ""\n'])

@@ -1,14 +1,13 @@
 """A jump and a walk, boiled down to what decides where a player can get."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, islice
 from typing import Self
 
+from subpixel.codegen.rule import Rule
+from subpixel.codegen.rule.falling import arcs
+from subpixel.codegen.rule.playing import paths
 from subpixel.errors import InputError
 from subpixel.study import Study
-from subpixel.study.rule.language import Rule
-from subpixel.study.rule.simulator import Simulator, simulate
 from subpixel.study.stored import Rules
 
 Arc = tuple[int, ...]
@@ -40,8 +39,8 @@ class Feel:
         if not 0 <= speed <= _FASTEST:
             mend = f"Give --speed, from 0 to {_FASTEST} pixels a frame."
             raise InputError(f"a speed of {speed:g} is out of range", mend=mend)
-        arcs = (tuple(islice(_arc(rules.jump, hold), _LONGEST_ARC)) for hold in _HOLDS)
-        if not (jumps := tuple(arc for arc in dict.fromkeys(arcs) if min(arc) < 0)):
+        played = map(tuple, arcs(rules.jump, _HOLDS, _LONGEST_ARC).T.tolist())
+        if not (jumps := tuple(arc for arc in dict.fromkeys(played) if min(arc) < 0)):
             raise InputError(
                 f"the rule of {rules.game} never leaves the ground", mend="Study it again."
             )
@@ -70,18 +69,5 @@ def caveats_of(rules: Rules) -> tuple[str, ...]:
 
 
 def _top_speed(rule: Rule) -> float:
-    places = simulate(rule, [True] * _WALK_FRAMES)
-    return (places[-1] - places[-1 - _STEADY_FRAMES]) / _STEADY_FRAMES / rule.units
-
-
-def _arc(rule: Rule, hold: int) -> Iterator[int]:
-    """A rule knows its ground, so on the way down the player is held above it, on a treadmill."""
-    simulator, lifted, before = Simulator(rule), 0, rule.start
-    clearance = _FASTEST * rule.units
-    for frame in count():
-        position = simulator.step(frame < hold)
-        yield (position + lifted) // rule.units
-        if (lifted or before < min(position, 0)) and position > -clearance:
-            lifted += clearance
-            simulator.state.position = position = position - clearance
-        before = position
+    (places,) = paths(rule, [[1] * _WALK_FRAMES])
+    return float(places[-1] - places[-1 - _STEADY_FRAMES]) / _STEADY_FRAMES / rule.units

@@ -7,14 +7,12 @@ from markupsafe import Markup
 
 from subpixel.asm import Assembly
 from subpixel.cartridge import Cartridge
-from subpixel.codegen import cartridge as whole_cartridge
+from subpixel.codegen.cartridge import READY_AFTER
 from subpixel.console import Console, Watch
 from subpixel.pages.player import Side, player
 from subpixel.presses import Button, Presses
 from subpixel.study import Study
 from subpixel.study.lab import Lab
-from subpixel.study.rebuild.replica import SPRITE_X, SPRITE_Y
-from subpixel.study.rebuild.source import READY_AFTER
 from subpixel.study.result import Variable
 from subpixel.study.whole_player import coordinate, ready
 
@@ -80,7 +78,7 @@ def _whole_player(study: Study, x: Variable) -> Side:
             Watch(_HEIGHT, coordinate(study.rebuilt, "y").addresses, scale=-1),
             Watch(_ACROSS, coordinate(study.rebuilt, "x").addresses),
         ],
-        Presses.hold(Button.NONE, whole_cartridge.READY_AFTER),
+        Presses.hold(Button.NONE, READY_AFTER),
         relative=[_HEIGHT, _ACROSS],
         radices={_HEIGHT: radices(study.y), _ACROSS: radices(x)},
         jump=study.button,
@@ -89,9 +87,9 @@ def _whole_player(study: Study, x: Variable) -> Side:
 
 
 def _standing(study: Study) -> Side:
-    watches = [Watch(_HEIGHT, SPRITE_Y.addresses, scale=-1)]
+    watches = [Watch(_HEIGHT, coordinate(study.rebuilt, "y").addresses, scale=-1)]
     if study.walk:
-        watches.append(Watch(_ACROSS, SPRITE_X.addresses))
+        watches.append(Watch(_ACROSS, coordinate(study.rebuilt, "x").addresses[:1]))
     return Side(
         _cartridge(study.rebuilt),
         _REBUILT,

@@ -10,10 +10,9 @@ import numpy as np
 from subpixel.cartridge import Region
 from subpixel.console.region import frame_rate
 from subpixel.study import scripts, wording
-from subpixel.study.evidence import flight
 from subpixel.study.figures import STEADY_FRAMES, Jump, Walk
-from subpixel.study.jumping import airtime
 from subpixel.study.subject import Subject
+from subpixel.study.trials import flight
 
 TILE = 16
 """Pixels."""
@@ -181,7 +180,7 @@ def measure(
 ) -> DesignerFigures:
     highest = max(arcs, key=lambda arc: (arc.height, arc.frames_in_air))
     lab, axis = subject.lab, subject.upwards
-    buttons = scripts.held(highest.held, airtime(lab, axis) + 12)
+    buttons = scripts.held(highest.held, lab.airtime(axis) + 12)
     path = lab.path(scripts.presses(buttons, axis.button), axis.position)
     units = axis.position.units
     above = flight(path // units)

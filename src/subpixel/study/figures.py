@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from subpixel.study.evidence import Ints, Trial, flight
+from subpixel.study.trials import Ints, flight
 
 STEADY_FRAMES = 20
 """A speed that is not passed for this long is the top speed."""
@@ -59,9 +59,9 @@ class Walk:
     held: int
 
     @classmethod
-    def of(cls, trial: Trial, start: int, units: int) -> Self:
-        moves = np.diff(trial.positions, prepend=start)
-        return cls(tuple((moves / units).tolist()), sum(trial.buttons))
+    def of(cls, positions: Ints, units: int, held: int) -> Self:
+        """`positions` begin with the one at rest."""
+        return cls(tuple((np.diff(positions) / units).tolist()), held)
 
     @property
     def top_speed(self) -> float | None:

@@ -1,7 +1,6 @@
 """How a constant is kept: in which bytes, with what sign and scale, and what moves with it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import lcm
 from typing import NamedTuple, Self
@@ -123,8 +122,6 @@ class Knob:
     """All the copies that must change together."""
 
     numbers: tuple[Number, ...]
-    drags: Mapping[str, int] = field(default_factory=dict)
-    """Other constants of the rule that then change too, and by how many times as much."""
 
     @property
     def cells(self) -> tuple[Cell, ...]:
@@ -156,6 +153,3 @@ class Knob:
     def after(self, edits: Edits) -> "Knob":
         """Two constants may share a byte, and then the second starts from the first one's edit."""
         return replace(self, numbers=tuple(number.after(edits) for number in self.numbers))
-
-    def shifts(self, name: str, shift: int) -> dict[str, int]:
-        return {name: shift} | {other: shift * times for other, times in self.drags.items()}

@@ -1,24 +1,20 @@
 """A game stopped at one moment, to which every experiment returns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subpixel.console import Console
 from subpixel.presses import Button, Presses
-from subpixel.study.evidence import Evidence, Ints, Trial
 from subpixel.study.find.position import Position
-from subpixel.study.rom_data import RomData
 from subpixel.study.scripts import Script, presses
-from subpixel.study.skips import Skips, in_frames
+from subpixel.study.trials import LONGEST_JUMP, Ints, Trial, flight
 
 CARTRIDGE_WINDOW = 0x2000
 """Bytes of its RAM that the CPU sees at once."""
-
-_FRAMES_STILL = 70
 
 
 @dataclass(frozen=True)
@@ -29,8 +25,6 @@ class Axis:
     position: Position
     state: tuple[int, ...] = ()
     """Bytes that change with the movement and keep what is written: the speed is among them."""
-    skips: Skips = ()
-    """If given, trials leave these frames out, of their scripts and of what they record."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +41,6 @@ class Lab:
     def __init__(self, console: Console) -> None:
         self.console = console
         self.moment = console.snapshot()
-        self._played: set[tuple[Button, bytes]] = set()
 
     @cached_property
     def memory(self) -> tuple[int, ...]:
@@ -80,22 +73,14 @@ class Lab:
     def trial(self, axis: Axis, buttons: Script) -> Trial:
         position, count = axis.position, len(axis.position.addresses)
         origin = position.read(self.rewind())
-        frames, played = in_frames(buttons, axis.skips)
-        self._played.add(_essence(axis, frames))
-        memory = self.record(presses(frames, axis.button), position.addresses + axis.state)[played]
+        memory = self.record(presses(buttons, axis.button), position.addresses + axis.state)
         path = position.path(position.numbers(memory[:, :count]), origin)
         return Trial(buttons, path, memory[:, count:])
 
-    def has_played(self, axis: Axis, buttons: Script) -> bool:
-        """Whether a trial had these presses, however long it went on after the last."""
-        return _essence(axis, buttons) in self._played
-
-    def evidence(self, axis: Axis, trials: Iterable[Trial]) -> Evidence:
-        still = self.trial(axis, (False,) * _FRAMES_STILL)
-        held = Presses.hold(axis.button, _FRAMES_STILL)
-        rom = RomData(self.console, partial(self.path, held, axis.position))
-        start = self.start(axis.position)
-        return Evidence(axis.position.units, start, still, tuple(trials), rom.shapes_it)
+    def airtime(self, axis: Axis) -> int:
+        """Frames from a press that is held until the player is down again."""
+        above = flight(self.pixels(Presses.hold(axis.button, LONGEST_JUMP), axis.position))
+        return above.stop if above else 0
 
     def tethered_trial(self, axis: Axis, buttons: Script, tether: Tether) -> Trial:
         """A fall or a walk longer than the level has room for."""
@@ -103,9 +88,8 @@ class Lab:
         number = position.read(console)
         place, put_back = position.fraction(number), 0
         path, memory = [], []
-        lengths = np.diff(in_frames(buttons, axis.skips)[1], prepend=-1).tolist()
         for frame, down in enumerate(buttons):
-            console.step(axis.button * down, lengths[frame], video=False)
+            console.step(axis.button * down, video=False)
             before, number = number, position.read(console)
             place += int(position.moves(np.array([number]), before)[0])
             pixel = place // position.units
@@ -119,8 +103,4 @@ class Lab:
                 number = (number - position.sign * excess) % position.modulus
                 position.write(console, number)
         bytes_seen = np.array(memory, dtype=np.uint8).reshape(len(path), len(axis.state))
-        return Trial(buttons[: len(path)], np.array(path, np.int64), bytes_seen, tethered=True)
-
-
-def _essence(axis: Axis, buttons: Script) -> tuple[Button, bytes]:
-    return axis.button, bytes(buttons).rstrip(b"\0")
+        return Trial(buttons[: len(path)], np.array(path, np.int64), bytes_seen)

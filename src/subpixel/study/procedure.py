@@ -1,11 +1,15 @@
-"""A study from beginning to end: find, measure, fit, rebuild and prove."""
+"""A study from beginning to end: find the player, lift, specialize and prove."""
 
 import os
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from subpixel.cartridge import Cartridge, Region
+from subpixel.codegen.rule import Rule
+from subpixel.codegen.rule.playing import paths
 from subpixel.console import Console
 from subpixel.console.playback import Progress, as_presses, play
 from subpixel.errors import InputError
@@ -13,28 +17,23 @@ from subpixel.files import StrPath
 from subpixel.presses import Button, Presses
 from subpixel.study import scripts
 from subpixel.study.arrival import better_spots, find_start, spoilers
-from subpixel.study.figures import Jump
+from subpixel.study.figures import Jump, Walk
 from subpixel.study.find.player import NoJumpError, copies, find_drawn_jump, find_jump, find_walk
-from subpixel.study.jumping import JumpLearner, airtime
 from subpixel.study.lab import Axis, Lab
-from subpixel.study.proof import prove_jump, prove_walk
-from subpixel.study.rebuild.replica import SPRITE_Y, Replica
-from subpixel.study.rebuild.source import write_source
-from subpixel.study.rebuilt import Rebuilt, Screens
+from subpixel.study.lift import Lifted
+from subpixel.study.proof import jumps
+from subpixel.study.rebuilt import Screens
 from subpixel.study.result import JumpRow, Study, Variable, WalkStudy
-from subpixel.study.rule.language import Rule
+from subpixel.study.standing import Proved, standing_jump, standing_walk
 from subpixel.study.subject import Subject
-from subpixel.study.walking import Track, learn_walk, tracks
+from subpixel.study.walking import Track, tracks
+from subpixel.study.whole_player import lift_whole
 
 LONGEST_BOOT = 1_000_000
 """Frames. It is played again for each patch, and whenever the report is opened."""
 
-_STAGES = 3
-_LESSONS = 20
 _OTHER_SPOTS = 2
 _DISTURBED = "Something disturbs the player in the longest scripts."
-_PROOFS = 3
-"""A proof that fails teaches the fit, and the next is made on other scripts."""
 
 
 def study(
@@ -44,9 +43,8 @@ def study(
     region: Region | str | None = None,
     progress: Progress | None = None,
 ) -> Study:
-    """Recover a game's jump and walk, rebuild them, and compare the two. Nothing is written.
+    """Lift a game's player, cut it down to a jump and a walk, and prove each. Nothing is written.
 
-    The whole player is lifted only when the result's `movement` or its cartridge is asked for.
     `boot` must leave the player standing. Without it, the study finds its own way into the game,
     or raises `NotReachedError`. Raises `NoJumpError` if nothing jumps.
     """
@@ -75,7 +73,8 @@ def study(
     upwards = _any_jump(lab)
     across = find_walk(lab, upwards.position, upwards.button)
     found = _study(lab, opening, upwards, across, progress)
-    return found if found.exact else _elsewhere(found, progress)
+    # A jump that was lifted by itself is exact even with a ceiling in it.
+    return found if found.exact and not found.subject.alone else _elsewhere(found, progress)
 
 
 def _any_jump(lab: Lab) -> Axis:
@@ -113,59 +112,32 @@ def _is_disturbed(found: Study) -> bool:
 def _study(
     lab: Lab, boot: Presses, upwards: Axis, across: Axis | None, progress: Progress | None
 ) -> Study:
-    def begin(stage: str, done: int) -> None:
-        if progress:
-            progress(stage, done, _STAGES)
-
-    cartridge, region = lab.console.cartridge, lab.console.region
-    name = os.fsencode(Path(cartridge.name).name).decode(errors="replace")
-    begin("Fitting the jump", 0)
-    jump = JumpLearner(lab, upwards)
-
-    begin("Fitting the walk", 1)
-    sides = tracks(lab, across, upwards.position) if across else []
-    track, walk = learn_walk(sides, jump.rule.skips) if sides else (None, None)
-    walk_rule = _seen_going_right(walk.rule, track) if track and walk else None
-
-    begin("Proving the rebuilt cartridge", 2)
-    for seed in range(1, _PROOFS + 1):
-        rule = jump.rule
-        replica = Replica(source := write_source(name, rule, walk_rule, region=region))
-        proof = prove_jump(lab, upwards, replica, seed)
-        mistakes = (tuple(map(bool, each.presses.pad1)) for each in proof.differences)
-        if proof.exact or seed == _PROOFS or not jump.learn_from(islice(mistakes, _LESSONS)):
-            break
-    in_replica = Axis(Button.A, SPRITE_Y)
-    screens = Screens.of(replica.lab, in_replica, airtime(replica.lab, in_replica))
-    found = Study(
-        name=name,
+    whole = lift_whole(lab, upwards, across, progress)
+    sides = tuple(tracks(lab, across, upwards.position)) if across else ()
+    subject = Subject(lab, upwards, across, sides, whole if isinstance(whole, Lifted) else None)
+    if progress:
+        progress("Proving the standing jump and the walk", 0, 0)
+    jump, walk = standing_jump(subject, progress), standing_walk(subject, progress)
+    cartridge = lab.console.cartridge
+    return Study(
+        name=os.fsencode(Path(cartridge.name).name).decode(errors="replace"),
         sha1=cartridge.sha1,
-        region=region,
+        region=lab.console.region,
         game=cartridge,
         boot=boot,
         button=upwards.button,
         y=_variable(lab, upwards),
         x=_variable(lab, across) if across else None,
-        jumps=_standing_jumps(lab, upwards, replica),
-        proof=proof,
-        walk=_walk_study(track, sides, walk_rule, replica) if track and walk_rule else None,
-        standing=Rebuilt(source, replica.assembly, screens),
-        game_screens=Screens.of(lab, upwards, airtime(lab, upwards)),
-        subject=Subject(lab, upwards, across, rule, walk.rule if walk else None, track, (*sides,)),
+        jumps=_standing_jumps(lab, upwards, jump.rule),
+        rule=jump.rule,
+        proof=jump.proof,
+        walk=_walk_study(sides[0], walk) if walk else None,
+        game_screens=Screens.of(lab, upwards, lab.airtime(upwards)),
+        subject=replace(subject, alone=tuple(e.alone for e in (jump, walk) if e and e.alone)),
+        why_no_movement=None if isinstance(whole, Lifted) else whole.reason,
+        is_recorded=jump.is_recorded,
         progress=progress,
     )
-    if inexact := found.rules.inexact:
-        # The same bytes.
-        source = write_source(name, rule, walk_rule, inexact=inexact, region=region)
-        return replace(found, standing=Rebuilt(source, Replica(source).assembly, screens))
-    return found
-
-
-def _seen_going_right(rule: Rule, track: Track) -> Rule:
-    if track.axis.button is Button.RIGHT:
-        return rule
-    finer = rule.units // min(rule.units, track.axis.position.units)
-    return replace(rule, start=rule.units - finer - rule.start)
 
 
 def _variable(lab: Lab, axis: Axis) -> Variable:
@@ -180,18 +152,25 @@ def _variable(lab: Lab, axis: Axis) -> Variable:
     )
 
 
-def _standing_jumps(lab: Lab, axis: Axis, replica: Replica) -> tuple[JumpRow, ...]:
-    settle = airtime(lab, axis) + 12
-    rows = []
-    for hold in scripts.REPORTED_HOLDS:
-        buttons = scripts.held(hold, settle)
-        in_game = lab.pixels(scripts.presses(buttons, axis.button), axis.position)
-        rows.append(JumpRow(hold, Jump.of(in_game), Jump.of(replica.pixels_down(buttons))))
-    return tuple(rows)
+def _standing_jumps(lab: Lab, axis: Axis, rule: Rule) -> tuple[JumpRow, ...]:
+    settle, holds = lab.airtime(axis) + 12, scripts.REPORTED_HOLDS
+    played = jumps(lab, axis, (scripts.held(hold, settle) for hold in holds))
+    rebuilt = paths(rule, [each.pads for each in played])
+    return tuple(
+        JumpRow(hold, Jump.of(game.pixels), Jump.of(path >> rule.bits))
+        for hold, game, path in zip(holds, played, rebuilt, strict=True)
+    )
 
 
-def _walk_study(track: Track, sides: list[Track], rule: Rule, replica: Replica) -> WalkStudy:
-    direction = track.axis.button
-    buttons = track.trial(track.full_walk()).buttons
-    walks = track.walk(buttons), replica.walk(buttons, direction)
-    return WalkStudy(direction, *walks, prove_walk(sides, replica), rule)
+def _walk_study(track: Track, walk: Proved) -> WalkStudy:
+    """Both walks are measured forwards, in the coarser of their units."""
+    rule, direction, position = walk.rule, track.axis.button, track.axis.position
+    trial, units = track.trial(track.full_walk()), min(rule.units, position.units)
+    (path,) = paths(
+        rule, [[down if direction is Button.RIGHT else -down for down in trial.buttons]]
+    )
+    path = np.append(rule.fields[0].start, path)
+    in_game = np.append(track.lab.start(position), trial.positions) * units // position.units
+    rebuilt = (path if direction is Button.RIGHT else rule.units - 1 - path) * units // rule.units
+    game, ours = (Walk.of(each, units, sum(trial.buttons)) for each in (in_game, rebuilt))
+    return WalkStudy(direction, game, ours, walk.proof, rule, walk.is_recorded)

@@ -1,25 +1,28 @@
-"""Play the game and the rebuilt cartridge on scripts that the fit never saw, and compare."""
+"""Play the game and a rule on scripts that had no part in making it, and compare."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
-from subpixel.presses import Presses
+from subpixel.codegen.rule import Rule
+from subpixel.codegen.rule.playing import paths
+from subpixel.presses import Button, Presses
 from subpixel.study import scripts
-from subpixel.study.evidence import Ints, first_difference
-from subpixel.study.jumping import airtime
 from subpixel.study.lab import Axis, Lab
-from subpixel.study.rebuild.replica import Replica
-from subpixel.study.scripts import PROOF_HOLDS, Script, script
+from subpixel.study.scripts import Script, script
+from subpixel.study.trials import Ints, first_difference
 from subpixel.study.walking import Track
 
 _SCRIPTS = 200
 _LONGEST_HOLD = 70
 _LONGEST_WAIT = 7
 """A game that skips frames, or whose standing position cycles, differs after some waits."""
+_WALKS = (7, 13, 17, 23, 26, 31, 38, 55)  # frames held
+_TURNS = (3, 6, 10, 16, 24)  # frames held before a turn, which is held for half as long
 
 
 @dataclass(frozen=True)
@@ -47,19 +50,41 @@ class Proof:
         return not self.differences
 
 
-def prove_jump(lab: Lab, axis: Axis, replica: Replica, seed: int = 1) -> Proof:
+class Played(NamedTuple):
+    """One script, and what the game did."""
+
+    presses: Presses
+    pads: Sequence[int]
+    """The same, as a rule takes it."""
+    pixels: Ints
+    """Down or to the right."""
+    sign: int
+    """-1 if a difference is told upwards or to the left."""
+
+
+def prove(rule: Rule, played: Sequence[Played]) -> Proof:
+    differences, error = [], 0
+    for each, path in zip(played, paths(rule, [each.pads for each in played]), strict=True):
+        game, rebuilt = each.sign * each.pixels, each.sign * (path[: len(each.pixels)] >> rule.bits)
+        if (index := first_difference(game, rebuilt)) is not None:
+            error = max(error, int(np.abs(game - rebuilt).max()))
+            pixels = game.item(index), rebuilt.item(index)
+            differences.append(Difference(each.presses, index + 1, *pixels))
+    return Proof(len(played), sum(len(each.pixels) for each in played), tuple(differences), error)
+
+
+def jumps(lab: Lab, axis: Axis, chosen: Iterable[Script]) -> list[Played]:
+    pressed = ((scripts.presses(each, axis.button), each) for each in chosen)
+    return [Played(p, each, lab.pixels(p, axis.position), -1) for p, each in pressed]
+
+
+def jumps_to_prove(lab: Lab, axis: Axis) -> list[Played]:
     chosen: dict[Script, None] = {}
-    for buttons in _jump_scripts(airtime(lab, axis), Random(seed)):
-        if not lab.has_played(axis, buttons):
-            chosen[buttons] = None
+    for buttons in _jump_scripts(lab.airtime(axis), Random(1)):
+        chosen[buttons] = None
         if len(chosen) == _SCRIPTS:
             break
-
-    def traces(buttons: Script) -> tuple[Presses, Ints, Ints]:
-        presses = scripts.presses(buttons, axis.button)
-        return presses, -lab.pixels(presses, axis.position), -replica.pixels_down(buttons)
-
-    return _proof(map(traces, chosen))
+    return jumps(lab, axis, chosen)
 
 
 def _jump_scripts(longest: int, random: Random) -> Iterator[Script]:
@@ -70,28 +95,28 @@ def _jump_scripts(longest: int, random: Random) -> Iterator[Script]:
         elif number % 10 == 0:
             yield wait + scripts.held(random.randint(1, _LONGEST_HOLD), longest + 12)
         else:
-            yield wait + scripts.pressing_again(random, longest, holds=tuple(range(1, longest)))
+            yield wait + scripts.pressing_again(random, longest)
 
 
-def prove_walk(sides: list[Track], replica: Replica) -> Proof:
-    def traces(track: Track) -> Iterator[tuple[Presses, Ints, Ints]]:
-        direction, settle = track.axis.button, track.full_walk().count(False)
-        for wait, hold in enumerate(PROOF_HOLDS):
-            trial = track.trial(script(0, wait, hold, settle))
-            pixels = trial.positions // track.axis.position.units
-            presses = scripts.presses(trial.buttons, direction)
-            yield presses, pixels, replica.pixels_forwards(trial.buttons, direction)
-
-    return _proof(each for track in sides for each in traces(track))
+def walks_to_prove(sides: Sequence[Track]) -> list[Played]:
+    return [each for track in sides for each in _walks(track)]
 
 
-def _proof(traces: Iterable[tuple[Presses, Ints, Ints]]) -> Proof:
-    lengths, differences, error = [], [], 0
-    for presses, game, rebuilt in traces:
-        lengths.append(len(presses))
-        if (index := first_difference(game, rebuilt)) is not None:
-            error = max(error, int(np.abs(game - rebuilt).max()))
-            differences.append(
-                Difference(presses, index + 1, game.item(index), rebuilt.item(index))
-            )
-    return Proof(len(lengths), sum(lengths), tuple(differences), error)
+def _walks(track: Track) -> Iterator[Played]:
+    """A turn counts for as long as the player stays on that side's level ground."""
+    on, position = track.axis.button, track.axis.position
+    sign, settle = (1 if on is Button.RIGHT else -1), (full := track.full_walk()).count(False)
+    for buttons in full, *(script(0, wait, hold, settle) for wait, hold in enumerate(_WALKS)):
+        trial = track.trial(buttons)
+        pads, pixels = [sign * down for down in trial.buttons], trial.positions // position.units
+        yield Played(scripts.presses(trial.buttons, on), pads, sign * pixels, sign)
+    back = (Button.LEFT | Button.RIGHT) & ~on
+    for hold in _TURNS:
+        presses = Presses.hold(on, hold) + Presses.hold(back, hold // 2)
+        pixels = track.lab.pixels(presses + Presses.hold(Button.NONE, settle), position)
+        is_off = np.append(
+            (pixels > track.room) | (np.maximum.accumulate(pixels) > 0) & (pixels <= 0), True
+        )
+        if (frames := int(is_off.argmax())) > hold:
+            pads = [sign] * hold + [-sign] * (hold // 2) + [0] * settle
+            yield Played(presses, pads, sign * pixels[:frames], sign)

@@ -5,23 +5,25 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from subpixel.asm import Assembly
+from subpixel.asm import Assembly, assemble
 from subpixel.cartridge import Cartridge, Region
+from subpixel.codegen.cartridge.rules import standing_source
+from subpixel.codegen.encoding import encode_rule
+from subpixel.codegen.rule import Rule
+from subpixel.codegen.rule.sentences import Paragraph, Voice
 from subpixel.console.playback import Progress
 from subpixel.presses import Button, Presses
 from subpixel.study.designer import Arc, DesignerFigures, measure
 from subpixel.study.figures import Jump, Walk
+from subpixel.study.lab import Axis
 from subpixel.study.places import Change, Places, locate
 from subpixel.study.places import change as measure_change
 from subpixel.study.proof import Proof
 from subpixel.study.rebuilt import Rebuilt, Screens
-from subpixel.study.rule.encoding import encode
-from subpixel.study.rule.language import Rule
-from subpixel.study.rule.prose import Paragraph, Voice
 from subpixel.study.stored import Rules
 from subpixel.study.subject import Subject
 from subpixel.study.traits import Trait, study_traits
-from subpixel.study.whole_player import NoWholePlayer, WholePlayer, whole_player
+from subpixel.study.whole_player import NoWholePlayer, WholePlayer, coordinate, ready, whole_player
 from subpixel.studyfile import FORMAT
 
 
@@ -56,7 +58,8 @@ class WalkStudy:
     rebuilt: Walk
     proof: Proof
     rule: Rule = field(repr=False)
-    """As seen going right."""
+    is_recorded: bool = False
+    """The game's code was not lifted, and the rule only goes at the speed that was seen."""
 
     @property
     def exact(self) -> bool:
@@ -64,7 +67,7 @@ class WalkStudy:
 
     @property
     def rule_in_words(self) -> tuple[Paragraph, ...]:
-        return Voice(self.rule, "the direction", vertical=False).paragraphs()
+        return Voice(self.rule).paragraphs()
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,14 +81,17 @@ class Study:
     y: Variable
     x: Variable | None
     jumps: tuple[JumpRow, ...] = field(repr=False)
+    rule: Rule = field(repr=False)
+    """The standing jump."""
     proof: Proof = field(repr=False)
     walk: WalkStudy | None = field(repr=False)
     """None if x was not found, or if there was no room to walk."""
-    standing: Rebuilt = field(repr=False)
-    """The cartridge with only the standing jump and the walk, on which those two are proved."""
     game_screens: Screens = field(repr=False)
     subject: Subject = field(repr=False)
     """The game at the end of the boot, for further experiments."""
+    why_no_movement: str | None = None
+    is_recorded: bool = False
+    """The game's code was not lifted, and the rule only plays back the highest jump."""
     spoilers: tuple[str, ...] = ()
     """What is in the way at the spot, or was at the end of the given boot."""
     boot_is_found: bool = False
@@ -93,20 +99,22 @@ class Study:
     """The given boot ended at a spoiled spot, and `boot` goes on from there to a clear one."""
     settings: Mapping[str, int] = field(default_factory=dict)
     progress: Progress | None = field(default=None, repr=False)
-    """Is told of the lifting, whenever that happens."""
+    """Is told of the work that is left until it is asked for."""
 
-    @property
-    def rule(self) -> Rule:
-        return self.subject.jump
-
-    @property
+    @cached_property
     def movement(self) -> WholePlayer | None:
-        """The whole player. It is lifted from the game's code when it is first asked for."""
-        return self._lifted if isinstance(self._lifted, WholePlayer) else None
+        """The whole player, with its cartridge."""
+        whole = self.subject.whole
+        return whole_player(self.subject, whole, self.progress) if whole else None
 
-    @property
-    def why_no_movement(self) -> str | None:
-        return self._lifted.reason if isinstance(self._lifted, NoWholePlayer) else None
+    @cached_property
+    def standing(self) -> Rebuilt:
+        """The cartridge with only the standing jump and the walk."""
+        _, jump, walk, inexact = self.rules
+        source = standing_source(self.name, self.region, jump, walk, inexact=inexact)
+        lab = ready(assembly := assemble(source, name="rebuilt.s"))
+        upwards = Axis(Button.A, coordinate(assembly, "y"))
+        return Rebuilt(source, assembly, Screens.of(lab, upwards, lab.airtime(upwards)))
 
     @property
     def source(self) -> str:
@@ -121,10 +129,6 @@ class Study:
     def rebuilt_screens(self) -> Screens:
         return self._cartridge.screens
 
-    @cached_property
-    def _lifted(self) -> WholePlayer | NoWholePlayer:
-        return whole_player(self.subject, self.progress)
-
     @property
     def _cartridge(self) -> Rebuilt:
         return (self.movement and self.movement.cartridge) or self.standing
@@ -137,13 +141,13 @@ class Study:
 
     @cached_property
     def traits(self) -> tuple[Trait, ...]:
-        """The rest of the feel. Its experiments are made when it is first asked for."""
+        """The rest of the feel. It is measured on the whole player's program."""
         return study_traits(self.subject)
 
     @cached_property
     def places(self) -> Places:
-        """Where the ROM holds each constant. Asking for them lifts the whole player."""
-        return locate(self.subject, self.boot, self.movement)
+        """Where the ROM holds each constant."""
+        return locate(self.subject, self.boot)
 
     @cached_property
     def change(self) -> Change | None:
@@ -168,11 +172,11 @@ class Study:
 
     @property
     def rule_in_words(self) -> tuple[Paragraph, ...]:
-        return Voice(self.rule, str(self.button.name), vertical=True).paragraphs()
+        return Voice(self.rule, str(self.button.name)).paragraphs()
 
-    def to_json(self, *, movement: bool = True) -> dict[str, Any]:
-        """Without `movement`, that key is left out, and `places` has only the rules' constants."""
-        record = {
+    def to_json(self) -> dict[str, Any]:
+        movement = self.movement or NoWholePlayer(self.why_no_movement or "")
+        return {
             "format": FORMAT,
             "game": {
                 "name": self.name,
@@ -192,15 +196,15 @@ class Study:
                 for row in self.jumps
             ],
             "words": _words(self.rule_in_words),
-            "rule": encode(self.rule),
+            "rule": encode_rule(self.rule),
             "proof": _proof(self.proof),
             "walk": self.walk and _walk_study(self.walk),
             "traits": [trait.to_json() for trait in self.traits],
-            "places": (self.places if movement else locate(self.subject, self.boot)).to_json(),
+            "places": self.places.to_json(),
             "change": self.change and self.change.to_json(),
             "designer": self.designer.to_json(),
+            "movement": movement.to_json(),
         }
-        return record | {"movement": self._lifted.to_json()} if movement else record
 
 
 def spell_address(address: int) -> str:
@@ -231,7 +235,7 @@ def _walk_study(walk: WalkStudy) -> dict[str, Any]:
         "game": _walk(walk.game),
         "rebuilt": _walk(walk.rebuilt),
         "words": _words(walk.rule_in_words),
-        "rule": encode(walk.rule),
+        "rule": encode_rule(walk.rule),
         "proof": _proof(walk.proof),
     }
 

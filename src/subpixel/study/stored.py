@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 from subpixel.cartridge import Region
 from subpixel.codegen import encoding
+from subpixel.codegen.cartridge.rules import feel_source
 from subpixel.codegen.movement import Movement
+from subpixel.codegen.rule import Rule
 from subpixel.errors import InputError
 from subpixel.files import GAME_SUFFIXES, StrPath, read_text
-from subpixel.study.rule.checking import RuleError, check
-from subpixel.study.rule.encoding import decode
-from subpixel.study.rule.language import Rule
+from subpixel.study.first_format import migrated
 from subpixel.studyfile import FORMAT, study_file
 from subpixel.wording import printable
 
@@ -32,13 +32,17 @@ class Rules:
     jump: Rule
     walk: Rule | None
     inexact: tuple[str, ...] = ()
-    """Of "jump" and "walk", those whose rule is only the nearest that was found."""
+    """Of "jump" and "walk", those whose rule is not exact."""
     region: Region = Region.NTSC
     """The console whose frames the rules count."""
 
     def __iter__(self) -> Iterator[Any]:
         """It unpacks as `game, jump, walk, inexact`."""
         return iter((self.game, self.jump, self.walk, self.inexact))
+
+    def feel_source(self) -> str:
+        """The text of a game/feel.s. Raises `InputError` for a jump that never comes down."""
+        return feel_source(self.game, self.jump, self.walk, inexact=self.inexact)
 
 
 def open_rules(path: StrPath) -> Rules:
@@ -102,12 +106,15 @@ def _region(name: object) -> Region:
 
 
 def _rule(part: str, data: Any) -> Rule:
+    """Those of the first release have modes, and no format of their own."""
+    is_program = isinstance(data, dict) and "format" in data
     try:
-        check(rule := decode(data), vertical=part == "jump")
-    except RuleError as error:
-        mend = "Put that right, or study the game again."
-        raise InputError(f"the {part}'s rule cannot be read: {error}", mend=mend) from None
-    return rule
+        return (encoding.decode_rule if is_program else migrated)(
+            data, "y" if part == "jump" else "x"
+        )
+    except InputError as error:
+        cause = error.cause.replace("the player's program", f"the {part}'s rule")
+        raise InputError(cause, mend="Put that right, or study the game again.") from None
 
 
 def to_text(record: Mapping[str, object]) -> str:

@@ -1,9 +1,9 @@
-"""A game whose player is found and whose rules are fitted: what further questions start from."""
+"""A game whose player is found and lifted: what further questions start from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from subpixel.study.lab import Axis, Lab
-from subpixel.study.rule.language import Rule
+from subpixel.study.lift import Lifted
 from subpixel.study.walking import Track
 
 
@@ -13,9 +13,13 @@ class Subject:
     """Stopped at the end of the boot, with the player standing."""
     upwards: Axis
     across: Axis | None
-    jump: Rule
-    walk: Rule | None
-    track: Track | None
-    """Where the walk was fitted."""
-    sides: tuple[Track, ...]
-    """Each direction that has room for a walk."""
+    sides: tuple[Track, ...] = ()
+    """Each direction that has room for a walk, the right first."""
+    whole: Lifted | None = field(default=None, repr=False)
+    alone: tuple[Lifted, ...] = field(default=(), repr=False)
+    """The axes that were lifted by themselves, since the whole player gave no exact rule."""
+
+    @property
+    def track(self) -> Track | None:
+        """Where the walk is measured."""
+        return self.sides[0] if self.sides else None

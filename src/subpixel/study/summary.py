@@ -3,26 +3,25 @@
 from collections.abc import Iterator
 from textwrap import wrap
 
+from subpixel.codegen.rule.sentences import Paragraph
 from subpixel.study.figures import WALK_TITLES
 from subpixel.study.lift.proof import FRAMES
 from subpixel.study.proof import Proof
 from subpixel.study.result import Study, Variable, WalkStudy, spell_address
-from subpixel.study.rule.prose import Paragraph
 from subpixel.study.traits import describe_traits
 from subpixel.study.whole_player import CARTRIDGE_SCRIPTS, WholePlayer
 from subpixel.study.wording import figure, wrapped
 from subpixel.wording import counted, listed, printable
 
 _NO_X = "x was not found. The boot must leave the player at rest, with room to walk."
+_RECORDED = " Its code was not lifted, so it only plays back what was seen once."
 _COLUMNS, _LINES = 80, 20
 """With what the command then says of its files, that is a terminal of 24 lines."""
 _BRANCHES_NAMED = 4
 
 
 def heading(what: str, *, exact: bool) -> str:
-    return (
-        f"The {what}" if exact else f"The {what}: no exact rule was found, and this is the nearest"
-    )
+    return f"The {what}" if exact else f"The {what}, which is not exact"
 
 
 def whereabouts(study: Study) -> list[str]:
@@ -92,7 +91,7 @@ def jump_verdict(study: Study) -> str:
     unequal = [row.held for row in study.jumps if row.game != row.rebuilt]
     if study.proof.exact and unequal:
         return f"The jump is not exact: it differs with the button held {unequal[0]} frames."
-    return _verdict("jump", study.proof, "up")
+    return _verdict("jump", study.proof, "up") + _RECORDED * study.is_recorded
 
 
 def walk_verdict(study: Study) -> str:
@@ -101,7 +100,7 @@ def walk_verdict(study: Study) -> str:
         return f"The walk was not studied: {reason}."
     if study.walk.proof.exact and not study.walk.exact:
         return "The walk is not exact: its speeds differ on the way to top speed or back."
-    return _verdict("walk", study.walk.proof, "along")
+    return _verdict("walk", study.walk.proof, "along") + _RECORDED * study.walk.is_recorded
 
 
 def as_text(study: Study) -> str:
@@ -189,7 +188,7 @@ def _place(name: str, variable: Variable, reversed_way: str) -> str:
 
 
 def _verdict(what: str, proof: Proof, way: str) -> str:
-    scripts = f"{proof.scripts} scripts that the fit never saw"
+    scripts = f"{proof.scripts} unseen scripts"
     if proof.exact:
         return f"The {what} is exact: the same on all {proof.frames:,} frames of {scripts}."
     first = min(proof.differences, key=lambda difference: difference.frame)

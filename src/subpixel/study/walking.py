@@ -1,21 +1,17 @@
 """Experiments on the walk: how much room there is, and which holds to play in it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from subpixel.presses import Button, Presses
-from subpixel.study import scripts
-from subpixel.study.evidence import Evidence, Trial
 from subpixel.study.figures import STEADY_FRAMES, STILL_FRAMES, Walk
 from subpixel.study.find.position import Position
-from subpixel.study.fit.choice import Fit
-from subpixel.study.fit.walk import fit_walk
 from subpixel.study.lab import Axis, Lab, Tether
 from subpixel.study.scripts import Script, script
-from subpixel.study.skips import Skips
+from subpixel.study.trials import Trial
 
 _SURVEY = 360
 _PATIENCE = (180, 360, 900)
@@ -23,7 +19,6 @@ _PATIENCE = (180, 360, 900)
 _MAX_STRIDE = 8
 """Pixels in a frame. More than this is a change of screen, not a step."""
 _LEAST_ROOM = 4
-_WORTH_OF_A_SLIDE = 2
 
 
 @dataclass(frozen=True)
@@ -57,14 +52,14 @@ class Track:
         return self.lab.tethered_trial(self.axis, buttons, tether)
 
     def walk(self, buttons: Script) -> Walk:
-        position = self.axis.position
-        return Walk.of(self.trial(buttons), self.lab.start(position), position.units)
+        position, trial = self.axis.position, self.trial(buttons)
+        positions = np.append(self.lab.start(position), trial.positions)
+        return Walk.of(positions, position.units, sum(trial.buttons))
 
     def full_walk(self) -> Script:
         """From rest to top speed and back to rest, with a little to spare at both."""
         run_up = _patiently(lambda frames: self.walk(script(frames)).frames_to_top_speed)
         hold = run_up + STEADY_FRAMES
-        hold += hold in scripts.PROOF_HOLDS
         stop = _patiently(lambda frames: self.walk(script(hold, frames)).frames_to_stop)
         return script(hold, stop + STILL_FRAMES)
 
@@ -77,28 +72,3 @@ def tracks(lab: Lab, across: Axis, y: Position) -> list[Track]:
     """The sides that have room for a walk, the right first."""
     sides = (Track.survey(lab, across, direction, y) for direction in (Button.RIGHT, Button.LEFT))
     return [track for track in sides if track.endless or track.room >= _LEAST_ROOM]
-
-
-def learn_walk(sides: list[Track], skips: Skips) -> tuple[Track, Fit]:
-    """On the first side that gives an exact rule, or else on the better."""
-    found = []
-    for track in sides:
-        played = replace(track, axis=replace(track.axis, skips=skips))
-        full = played.full_walk()
-        chosen = [full, *scripts.walks_to_fit(full.count(False))]
-        evidence = track.lab.evidence(played.axis, map(played.trial, chosen))
-        if (fit := fit_walk(evidence)).exact:
-            again = tuple(map(played.trial, scripts.presses_in_a_slide(full.count(False))))
-            fit = _also_from_a_slide(fit, replace(evidence, trials=evidence.trials + again))
-        found.append((track, replace(fit, rule=replace(fit.rule, skips=skips))))
-        if fit.exact:
-            break
-    return min(found, key=lambda side: (not side[1].exact, side[1].cost))
-
-
-def _also_from_a_slide(fit: Fit, evidence: Evidence) -> Fit:
-    """A first step may come with the press or from rest. A double tap that runs is no walk."""
-    if all(evidence.is_given_by(fit.rule, trial) for trial in evidence.trials):
-        return fit
-    wider = fit_walk(evidence)
-    return wider if wider.exact and wider.cost < fit.cost + _WORTH_OF_A_SLIDE else fit

@@ -17,10 +17,8 @@ from subpixel.console.playback import Progress
 from subpixel.errors import InputError
 from subpixel.presses import Presses
 from subpixel.study.find.position import Position
-from subpixel.study.jumping import airtime
 from subpixel.study.lab import Axis, Lab
-from subpixel.study.lift import NotLiftedError, lift
-from subpixel.study.lift.constants.tuning import Tuning
+from subpixel.study.lift import Lifted, NotLiftedError, lift
 from subpixel.study.lift.exported import Exported
 from subpixel.study.lift.proof import FRAMES, MovementProof
 from subpixel.study.lift.scripts import mixed_presses
@@ -39,8 +37,6 @@ _LEAST_FOR_A_CARTRIDGE = 0.25
 class WholePlayer:
     program: Movement = field(repr=False)
     proof: MovementProof = field(repr=False)
-    tuning: Tuning = field(repr=False)
-    """Which of the game's bytes each constant is."""
     cartridge: Rebuilt | None = field(repr=False)
     """It was seen to move as `player.py` does."""
     why_no_cartridge: str | None = None
@@ -102,24 +98,27 @@ class NoWholePlayer:
         return {"exact": False, **counts, "rebuilt": False, "reason": self.reason, "program": None}
 
 
-def whole_player(subject: Subject, progress: Progress | None) -> WholePlayer | NoWholePlayer:
-    if subject.across is None:
+def lift_whole(
+    lab: Lab, upwards: Axis, across: Axis | None, progress: Progress | None
+) -> Lifted | NoWholePlayer:
+    if across is None:
         return NoWholePlayer("x was not found.")
-    x, y = subject.across.position, subject.upwards.position
-    if y.is_drawn:
+    if upwards.position.is_drawn:
         return NoWholePlayer("The jump is only drawn, so the game keeps no y.")
     try:
-        lifted = lift(subject.lab.rewind(), x, y, progress=progress)
+        return lift(lab.rewind(), across.position, upwards.position, progress=progress)
     except NotLiftedError as error:
         return NoWholePlayer(str(error))
-    except Exception as error:  # The rest of the study holds without it, and is not thrown away.
-        return NoWholePlayer(f"A fault in Subpixel: {type(error).__name__}: {error}")
-    program, proof, tuning = lifted.movement, lifted.proof, lifted.tuning
+
+
+def whole_player(subject: Subject, lifted: Lifted, progress: Progress | None) -> WholePlayer:
+    """With its cartridge, if that can be built."""
+    program, proof = lifted.movement, lifted.proof
     if proof.share_compared < _LEAST_FOR_A_CARTRIDGE:
-        return WholePlayer(program, proof, tuning, None, "Too few frames were compared.")
+        return WholePlayer(program, proof, None, "Too few frames were compared.")
     if 100 * proof.agreeing < LEAST_AGREEING * proof.scripts:
         reason = f"Fewer than {LEAST_AGREEING}% of the scripts agree."
-        return WholePlayer(program, proof, tuning, None, reason)
+        return WholePlayer(program, proof, None, reason)
 
     if progress:
         progress("Building the whole player's cartridge", 0, 0)
@@ -128,21 +127,17 @@ def whole_player(subject: Subject, progress: Progress | None) -> WholePlayer | N
         source = cartridge_source(_with_ground(program, exported.player()))
         assembly = assemble(source, name="rebuilt.s")
     except InputError as error:
-        return WholePlayer(
-            program, proof, tuning, None, f"The whole one cannot be built: {error.cause}."
-        )
+        return WholePlayer(program, proof, None, f"The whole one cannot be built: {error.cause}.")
     lab = ready(assembly)
     if not _moves_as(exported, lab, assembly):
-        return WholePlayer(
-            program, proof, tuning, None, "The whole one did not move as player.py does."
-        )
+        return WholePlayer(program, proof, None, "The whole one did not move as player.py does.")
     upwards = Axis(subject.upwards.button, coordinate(assembly, "y"))
-    screens = Screens.of(lab, upwards, airtime(subject.lab, subject.upwards))
-    return WholePlayer(program, proof, tuning, Rebuilt(source, assembly, screens))
+    screens = Screens.of(lab, upwards, subject.lab.airtime(subject.upwards))
+    return WholePlayer(program, proof, Rebuilt(source, assembly, screens))
 
 
 def ready(assembly: Assembly) -> Lab:
-    """The whole player's cartridge, at the moment that stands for the end of the boot."""
+    """A rebuilt cartridge, at the moment that stands for the end of the boot."""
     console = Console(Cartridge.from_bytes(assembly.data, name="rebuilt.nes"))
     console.step(frames=READY_AFTER)
     return Lab(console)

@@ -9,19 +9,17 @@ from study.small_jumper import BOOT, computed
 
 from subpixel import Cartridge, InputError, Presses
 from subpixel.asm import assemble
+from subpixel.codegen.cartridge.rules import standing_source
+from subpixel.codegen.encoding import decode_rule, encode_rule
+from subpixel.codegen.rule.sentences import Voice
+from subpixel.codegen.rule.sources import Part, source_files
 from subpixel.levels.feel import Feel
 from subpixel.pages.survey.page import survey_page
 from subpixel.pages.survey.shelf import Shelf
 from subpixel.pages.survey.table import survey_csv
-from subpixel.study.export.sources import Part, source_files
+from subpixel.study.first_format import migrated
 from subpixel.study.places import change, locate, parse_settings
 from subpixel.study.places.settings import check_possible
-from subpixel.study.rebuild.feel import feel_source
-from subpixel.study.rebuild.source import write_source
-from subpixel.study.rule.checking import RuleError, check
-from subpixel.study.rule.encoding import decode, encode
-from subpixel.study.rule.language import Quantity
-from subpixel.study.rule.prose import MODES, Voice
 from subpixel.study.stored import Rules, open_rules, rules_of
 from subpixel.study.survey import Survey, procedure
 from subpixel.study.survey.library import Game
@@ -42,7 +40,15 @@ during_blank:
 update: rts
 """
 NUMBERS = (0, 1, -1, 2, 3, 8, 16, 127, 128, 255, 256, -256, -1024, 4096, 65536, -(1 << 23), 1 << 30)
-WORDS = {"mode": [*MODES], "name": [*MODES], "counter": [*Quantity], 0: [*Quantity], 1: ["<", ">="]}
+MODES = ["ground", "wind_up", "air", "fall", "recovery", "second_air"]
+QUANTITIES = ["speed", "position", "button", "since_press", "frames", "frames_up", "phase", "clock"]
+WORDS = {
+    "mode": [*MODES],
+    "name": [*MODES],
+    "counter": [*QUANTITIES],
+    0: [*QUANTITIES],
+    1: ["<", ">="],
+}
 
 
 @cache
@@ -62,16 +68,25 @@ def must_assemble(source):
         raise AssertionError(f"a rule that was accepted does not assemble: {error}") from None
 
 
-@lru_cache(maxsize=4096)  # Most changes to a text leave its rules alone.
-def use(jump, walk):
+def use(rules):
+    """Most changes to a text leave its rules alone."""
+    _use(json.dumps([each and encode_rule(each) for each in (rules.jump, rules.walk)]))
+
+
+@lru_cache(maxsize=4096)
+def _use(stored):
+    jump, walk = (
+        each and decode_rule(each, axis)
+        for each, axis in zip(json.loads(stored), "yx", strict=True)
+    )
     rules = Rules("any", jump, walk)
     parts = [rule and Part(rule, exact=True) for rule in (jump, walk)]
     for name, text in source_files(rules.game, 60, *parts).items():
         if name.endswith(".py"):
             compile(text.encode(), name, "exec")
-    must_assemble(write_source(rules.game, jump, walk))
+    must_assemble(standing_source(rules.game, rules.region, jump, walk))
     with suppress(InputError):
-        must_assemble(ENGINE + feel_source(rules))
+        must_assemble(ENGINE + rules.feel_source())
     with suppress(InputError):
         assert Feel.of(rules, None if walk else 1).height > 0
 
@@ -79,7 +94,7 @@ def use(jump, walk):
 def read_study(data):
     rules = open_rules(written("study.json", data))
     assert rules.game.isprintable()
-    use(rules.jump, rules.walk)
+    use(rules)
 
 
 def slots(value):
@@ -114,7 +129,7 @@ def read_edited(data):
             alike = [part for part in parts if shape(part) == shape(old)] or [old]
             holder.insert(key, deepcopy(alike[choice % len(alike)]))
     rules = rules_of(record)
-    use(rules.jump, rules.walk)
+    use(rules)
 
 
 def read_rule(data):
@@ -122,12 +137,13 @@ def read_rule(data):
         parsed = json.loads(data)
     except (ValueError, RecursionError):
         return
-    try:
-        check(rule := decode(parsed), vertical=True)
-    except RuleError:
-        return
-    assert decode(json.loads(json.dumps(encode(rule)))) == rule
-    assert Voice(rule, "A", vertical=True).paragraphs()
+    stored = encode_rule(rule := decode_rule(parsed, "y"))
+    assert encode_rule(decode_rule(json.loads(json.dumps(stored)), "y")) == stored
+    assert Voice(rule, "A").paragraphs()
+
+
+def programs():
+    return [json.dumps(encode_rule(migrated(each["rule"], "y"))).encode() for each in records()]
 
 
 @cache
@@ -168,7 +184,7 @@ def visit(data):
 TARGETS = [
     Target("study", read_study, lambda: [json.dumps(each).encode() for each in records()]),
     Target("study-edits", read_edited, lambda: [bytes([n, 0, 0]) for n in range(len(records()))]),
-    Target("rule", read_rule, lambda: [json.dumps(each["rule"]).encode() for each in records()]),
+    Target("rule", read_rule, programs),
     Target("set", set_constants, lambda: [b"pull=8", b"LAUNCH_SPEED = -$40\0Pull=0x3"]),
     Target("survey-entry", recall, lambda: [(FROZEN / "entry.json").read_bytes()]),
     Target("survey-boot", visit, lambda: [b"120 # title\n5 START\n", b"\xef\xbb\xbf9 a+b\r\n"]),

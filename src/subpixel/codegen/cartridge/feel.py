@@ -2,6 +2,7 @@
 
 from subpixel.analysis.expressions import const
 from subpixel.analysis.statements import Assign, Block, Section
+from subpixel.cartridge import Region
 from subpixel.codegen.cartridge.routines import PLAYER_X, PLAYER_Y, compiled
 from subpixel.codegen.cartridge.source import rendered, template
 from subpixel.codegen.cartridge.storage import Labels
@@ -14,6 +15,11 @@ _SPARE_ZERO_PAGE, _SPARE_RAM = 24, 400
 _NAMES_USED_BY_THE_PROGRAM = ("pointer", "point_x", "point_y", "terrain", "terrain_anywhere")
 _HEAD_Y = 2  # px: the engine itself keeps this much of the hero out of a ceiling
 _PADS_ORDER = (Button.A, Button.B, Button.UP, Button.DOWN, Button.LEFT, Button.RIGHT)
+
+
+def region_source(region: Region) -> str:
+    """What must come before the engine, to build it for this console."""
+    return "PAL_CONSOLE     = (1)\n" if region is Region.PAL else ""
 
 
 def whole_feel(movement: Movement) -> tuple[str, tuple[str, ...]]:

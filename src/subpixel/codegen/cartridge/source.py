@@ -1,5 +1,6 @@
 """Put the movement's routines, its level and the console's part together as one source."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 
 import numpy as np
@@ -30,8 +31,8 @@ _LARGEST_BODY = 32  # px
 _RULE = "; " + "-" * 96
 
 
-def cartridge_source(movement: Movement) -> str:
-    """The text of a `rebuilt.s` that builds alone.
+def cartridge_source(movement: Movement, notes: Sequence[str] = ()) -> str:
+    """The text of a `rebuilt.s` that builds alone. Any `notes` say how it is not the whole player.
 
     Raises `InputError` if the movement or its level is too large for the cartridge.
     """
@@ -61,6 +62,7 @@ def cartridge_source(movement: Movement) -> str:
         movement,
         is_pal=movement.region in (Region.PAL, Region.DENDY),
         code=code,
+        notes=notes,
         scenery=scenery,
         level=movement.level,
         kinds={kind.letter: labels.of(kind, kind.name) for kind in movement.level.kinds},

@@ -8,7 +8,7 @@ from subpixel.autopsy import Autopsy, Notes, autopsy
 from subpixel.autopsy.notes import TEMPLATE, with_label
 from subpixel.autopsy.procedure import examine
 from subpixel.cartridge import Cartridge
-from subpixel.codegen import cartridge as whole_cartridge
+from subpixel.codegen.cartridge import READY_AFTER
 from subpixel.desk.notebook import Notebook, Watched, as_lines
 from subpixel.desk.project import LISTING, NAMES, Project
 from subpixel.desk.shelf import Shelf
@@ -18,8 +18,6 @@ from subpixel.files import confined_to
 from subpixel.pages.autopsy.report import write_autopsy
 from subpixel.presses import Button, Presses
 from subpixel.study import NoJumpError
-from subpixel.study.rebuild.replica import SPRITE_Y
-from subpixel.study.rebuild.source import READY_AFTER
 
 _PLAYED = "played.txt"
 _DEMO = "12\n4 {jump}\n60\n70 {jump}\n40\n30 RIGHT\n30"
@@ -44,16 +42,14 @@ def _study(project: Project, buttons: bytes, folder: Path) -> None:
     except NoJumpError as error:
         mend = "Play on until the player stands still, with room overhead and nobody near."
         raise InputError(str(error), mend=mend) from None
-    if found.movement and found.movement.cartridge:
-        start, jump, y, size = whole_cartridge.READY_AFTER, found.button, "player_y", 2
-    else:
-        start, jump, y, size = READY_AFTER, Button.A, f"${SPRITE_Y.addresses[0]:04X}", 1
-    demo = as_lines(Presses.hold(Button.NONE, start) + Presses.parse(_DEMO.format(jump=jump.name)))
-    height = Watched(name="height", at=y, bytes=size, scale=-1, relative=True)
+    jump = found.button if found.movement and found.movement.cartridge else Button.A
+    wait = Presses.hold(Button.NONE, READY_AFTER)
+    demo = as_lines(wait + Presses.parse(_DEMO.format(jump=jump.name)))
+    height = Watched(name="height", at="player_y", bytes=2, scale=-1, relative=True)
     notebook = Notebook(
         main="rebuilt.s",
         title=f"{project.main.stem}, rebuilt",
-        start=start,
+        start=READY_AFTER,
         presses=demo,
         demo=demo,
         watches=[height],

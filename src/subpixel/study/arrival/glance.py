@@ -6,10 +6,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from subpixel.presses import Button
-from subpixel.study.evidence import Ints
 from subpixel.study.find.nudges import FIRST_HIDDEN_LINE, MIDDLE_LINE, SCREEN
 from subpixel.study.find.player import JUMP_BUTTONS
 from subpixel.study.lab import Lab
+from subpixel.study.trials import Ints
 
 _HOLD = 24
 _FLIGHT = 150

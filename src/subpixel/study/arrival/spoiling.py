@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subpixel.presses import Button, Presses
-from subpixel.study.evidence import Ints, flight
-from subpixel.study.find.player import LONGEST_JUMP, LOWEST_JUMP
+from subpixel.study.find.player import LOWEST_JUMP
 from subpixel.study.lab import Axis, Lab
 from subpixel.study.scripts import Script, presses, script
+from subpixel.study.trials import LONGEST_JUMP, Ints, flight
 from subpixel.study.walking import Track
 
 PEACE = 500

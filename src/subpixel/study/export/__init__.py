@@ -1,7 +1,4 @@
-"""A study's rules as source for other games, its figures for designers, and labels for debuggers.
-
-`program` writes a rule's statements in one of the `dialects`, and `sources` puts them in files.
-"""
+"""What a study gives to take home: source for other games, figures, and labels for debuggers."""
 
 from subpixel.study.designer import DesignerFigures
 from subpixel.study.export.folder import EXPORT_NAMES, export_files

@@ -1,7 +1,7 @@
 """Every file that a study exports."""
 
 from subpixel.codegen import sources as whole_player
-from subpixel.study.export.sources import SOURCE_NAMES, Part, source_files
+from subpixel.codegen.rule.sources import SOURCE_NAMES, Part, source_files
 from subpixel.study.export.variables import LABEL_NAMES, label_files
 from subpixel.study.result import Study
 

@@ -6,11 +6,12 @@ from functools import cache, partial
 
 import numpy as np
 
-from subpixel.study.evidence import Ints, Trial, flight
+from subpixel.codegen.rule import Rule
+from subpixel.codegen.rule.playing import gauge_of, states
+from subpixel.presses import Button
 from subpixel.study.lab import Axis, Lab
-from subpixel.study.rule.language import Rule
-from subpixel.study.rule.simulator import Simulator
 from subpixel.study.scripts import presses
+from subpixel.study.trials import Ints, Trial, flight
 
 _FEWEST_VALUES = 4
 """A byte with fewer could as well be a flag or a mode."""
@@ -30,7 +31,7 @@ def speed_bytes(lab: Lab, axis: Axis, rule: Rule, trials: Sequence[Trial]) -> li
     spans = [_moving(trial, axis) for trial in trials]
     memory = np.concatenate([t.memory[span] for t, span in zip(trials, spans, strict=True)])
     readings = zip(*(_readings(trial, axis, rule) for trial in trials), strict=True)
-    is_felt = cache(partial(_is_felt, lab, axis))
+    is_felt, finest = cache(partial(_is_felt, lab, axis)), _finest(axis, rule)
 
     def holder(digits: Ints) -> int | None:
         columns = np.flatnonzero((digits == memory.T).all(axis=1))
@@ -41,7 +42,7 @@ def speed_bytes(lab: Lab, axis: Axis, rule: Rule, trials: Sequence[Trial]) -> li
         speeds = np.concatenate([speed[span] for speed, span in zip(each, spans, strict=True)])
         for spelled in _spellings(speeds):
             found = [
-                SpeedByte(address, weight / _finest(axis, rule))
+                SpeedByte(address, weight / finest)
                 for weight, digits in spelled
                 if (address := holder(digits)) is not None
             ]
@@ -53,7 +54,8 @@ def speed_bytes(lab: Lab, axis: Axis, rule: Rule, trials: Sequence[Trial]) -> li
 
 
 def _finest(axis: Axis, rule: Rule) -> int:
-    return max(axis.position.units, rule.units)
+    gauge = gauge_of(rule)
+    return max(axis.position.units, int(gauge.units) if gauge else 1)
 
 
 def _moving(trial: Trial, axis: Axis) -> slice:
@@ -69,12 +71,11 @@ def _readings(trial: Trial, axis: Axis, rule: Rule) -> Iterator[Ints]:
     moves = np.diff(trial.positions, prepend=trial.positions[:1]) * (units // axis.position.units)
     yield moves
     yield np.roll(moves, -1)
-    if not rule.table:
-        player, speeds = Simulator(rule), []
-        for down in trial.buttons[: len(moves)]:
-            player.step(down)
-            speeds.append(player.state.speed * (units // rule.units))
-        yield np.array(speeds, dtype=np.int64)
+    if rule.speed and (gauge := gauge_of(rule)):
+        way = -1 if axis.button is Button.LEFT else 1
+        played = states(rule, [[way * down for down in trial.buttons[: len(moves)]]])
+        speeds = np.array([each[rule.speed.variable][0] for each in played])
+        yield (speeds * (units / gauge.units)).astype(np.int64)
 
 
 def _spellings(speeds: Ints) -> Iterator[list[tuple[float, Ints]]]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from subpixel.labels import Label, Space, fceux_files, mesen_files
 from subpixel.study import scripts
 from subpixel.study.export.speeds import SpeedByte, speed_bytes
-from subpixel.study.jumping import airtime
 from subpixel.study.result import Study, Variable
 
 _GAME = "game.nes"
@@ -22,14 +21,14 @@ def label_files(found: Study) -> dict[str, str]:
 def _labels(found: Study) -> Iterator[Label]:
     subject = found.subject
     yield from _position("y", found.y, "upwards" if found.y.reversed else "downwards")
-    settle = airtime(subject.lab, subject.upwards)
+    settle = subject.lab.airtime(subject.upwards)
     jumps = [subject.lab.trial(subject.upwards, scripts.held(hold, settle)) for hold in (70, 4)]
-    yield from _speed("y", speed_bytes(subject.lab, subject.upwards, subject.jump, jumps))
+    yield from _speed("y", speed_bytes(subject.lab, subject.upwards, found.rule, jumps))
     if found.x:
         yield from _position("x", found.x, "to the left" if found.x.reversed else "to the right")
-    if (track := subject.track) and subject.walk:
+    if (track := subject.track) and found.walk:
         walks = [track.trial(track.full_walk())]
-        yield from _speed("x", speed_bytes(track.lab, track.axis, subject.walk, walks))
+        yield from _speed("x", speed_bytes(track.lab, track.axis, found.walk.rule, walks))
 
 
 def _position(axis: str, variable: Variable, way: str) -> Iterator[Label]:

@@ -8,10 +8,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from subpixel.codegen.rule.program import MOST_UNITS
 from subpixel.presses import Button, Presses
 from subpixel.study.find.nudges import Lever, Nudger
 from subpixel.study.find.position import Position
-from subpixel.study.rule.language import MAX_UNITS
 
 _CARRY_FRAMES = 6
 _FRAMES_TO_LAND = 90
@@ -28,7 +28,7 @@ def whole_position(nudger: Nudger, lever: Lever, bits_used: Mapping[int, int]) -
     nudgers = nudger, Nudger(nudger.moment, Button.NONE)
     while lower := _lower_digit(nudgers, addresses, radices, bits_used):
         address, radix = lower
-        if pixels / radix < Fraction(1, MAX_UNITS):
+        if pixels / radix < Fraction(1, MOST_UNITS):
             break
         addresses, radices, pixels = [address, *addresses], [radix, *radices], pixels / radix
     if pixels > 1:

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subpixel.presses import Button, Presses
-from subpixel.study.evidence import Ints, flight
 from subpixel.study.find.nudges import FIRST_HIDDEN_LINE
 from subpixel.study.find.position import Position
 from subpixel.study.lab import Axis, Lab
+from subpixel.study.trials import Ints, flight
 
 _FRAMES = 120
 _DELAYS = range(3)

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subpixel.presses import Button, Presses
-from subpixel.study.evidence import Ints
 from subpixel.study.lab import Lab
+from subpixel.study.trials import Ints
 
 ACROSS, DOWNWARDS = 0, 1
 

@@ -10,17 +10,16 @@ from numpy.typing import NDArray
 from subpixel.console.console import Console, describe_jam
 from subpixel.errors import SubpixelError
 from subpixel.presses import Button, Presses
-from subpixel.study.evidence import flight
 from subpixel.study.find.digits import whole_position, widened
 from subpixel.study.find.drawn import drawn_heights
 from subpixel.study.find.nudges import ACROSS, DOWNWARDS, Lever, Nudger
 from subpixel.study.find.position import Position
 from subpixel.study.lab import Axis, Lab
 from subpixel.study.scripts import presses, script
+from subpixel.study.trials import LONGEST_JUMP, flight
 from subpixel.studyfile import FORMAT
 
 JUMP_BUTTONS = (Button.A, Button.B, Button.UP)
-LONGEST_JUMP = 240  # frames
 LOWEST_JUMP = 3  # px
 
 _FRAMES_COMPARED = 60

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from subpixel.console import Console
 from subpixel.presses import Button
-from subpixel.study.evidence import Ints
+from subpixel.study.trials import Ints
 
 
 @dataclass(frozen=True)

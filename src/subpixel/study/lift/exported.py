@@ -9,6 +9,7 @@ from subpixel.analysis import algebra as al
 from subpixel.analysis.evaluation import MOST_TURNS
 from subpixel.analysis.expressions import const, variable
 from subpixel.analysis.statements import Assign, Block, If, Repeat, Statement, Stop, length, mapped
+from subpixel.codegen.dialects import PYTHON
 from subpixel.codegen.movement import Movement
 from subpixel.codegen.sources import source_files
 
@@ -27,7 +28,7 @@ def _bounded(statement: Statement) -> Block:
 
 class Exported:
     def __init__(self, movement: Movement) -> None:
-        files = source_files(replace(movement, body=mapped(movement.body, _bounded)))
+        files = source_files(replace(movement, body=mapped(movement.body, _bounded)), [PYTHON])
         self._terrain = self._module("terrain", files)
         self._player = self._module("player", files)
 

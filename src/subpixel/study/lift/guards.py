@@ -77,4 +77,6 @@ def _assigned_in_loop(found: Slice, head: int) -> int:
 def _is_one_way(found: Slice, step: Step) -> bool:
     if step.code is None or step.code.is_interrupt or len(found.graph.successors[step.node]) > 1:
         return False
-    return OPCODES[step.code.opcode].mode in (Mode.RELATIVE, Mode.INDIRECT)
+    mode = OPCODES[step.code.opcode].mode
+    # A branch to the next instruction has no other way.
+    return mode is Mode.INDIRECT or (mode is Mode.RELATIVE and step.code.operand != 0)

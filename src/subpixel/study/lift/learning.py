@@ -22,6 +22,7 @@ from subpixel.study.lift.evidence import Evidence
 from subpixel.study.lift.guards import guards_of
 from subpixel.study.lift.intrusions import ACTOR, NotLiftedError, Slicer
 from subpixel.study.lift.lowering import lowered
+from subpixel.study.lift.scripts import Repertoire
 from subpixel.study.lift.slicing import Slice
 from subpixel.study.lift.steps import Reach, bit_of, variables_in
 
@@ -38,9 +39,11 @@ class Learner:
     slice: Slice
     """That of the last program."""
 
-    def __init__(self, episodes: Episodes, outputs: Mapping[str, Expr]) -> None:
+    def __init__(
+        self, episodes: Episodes, outputs: Mapping[str, Expr], repertoire: Repertoire
+    ) -> None:
         """`outputs` has the coordinates, in terms of the game's bytes."""
-        self.episodes, self._outputs = episodes, outputs
+        self.episodes, self._outputs, self.repertoire = episodes, outputs, repertoire
         self.coverage = Coverage(episodes.waits.all)
         cells = {name for each in outputs.values() for name in each.variables}
         self.slicer = Slicer(episodes, self.coverage, [address_of(each) or 0 for each in cells])

@@ -13,7 +13,7 @@ import numpy as np
 
 from subpixel.analysis import algebra as al
 from subpixel.analysis.evaluation import Evaluator
-from subpixel.analysis.expressions import Expr
+from subpixel.analysis.expressions import FALSE, Expr
 from subpixel.analysis.instructions import cell
 from subpixel.analysis.program import Program, simplified
 from subpixel.analysis.statements import length
@@ -32,10 +32,9 @@ from subpixel.study.lift.naming import named
 from subpixel.study.lift.polishing import polished
 from subpixel.study.lift.proof import FRAMES, MovementProof, prove
 from subpixel.study.lift.readable import Readable, arrays_read, readable, stops_in_reach
-from subpixel.study.lift.scripts import mixed_presses
+from subpixel.study.lift.scripts import EVERY_BUTTON, Repertoire
 
-_FROM_THE_BOOT, _FROM_AFAR = 60, 24  # episodes
-_BATCH, _FEW_SURPRISES, _MOST_BATCHES = 60, 1, 12
+_FEW_SURPRISES, _MOST_BATCHES = 1, 12
 _TRACED_AT_FIRST = 3
 """Frames of each episode, besides those that ran new code."""
 _FORCINGS = 2
@@ -66,9 +65,17 @@ def _rare_collections() -> Iterator[None]:
 
 
 @_rare_collections()
-def lift(console: Console, x: Position, y: Position, *, progress: Progress | None = None) -> Lifted:
+def lift(
+    console: Console,
+    x: Position | None,
+    y: Position | None,
+    *,
+    repertoire: Repertoire = EVERY_BUTTON,
+    progress: Progress | None = None,
+) -> Lifted:
     """Read the player's movement from the game's code, and prove it. The console is put back.
 
+    With one coordinate, the other is always 0, and what is read of the level stays in the program.
     Raises `NotLiftedError` if that code cannot be told from the rest of the game's.
     """
 
@@ -76,14 +83,14 @@ def lift(console: Console, x: Position, y: Position, *, progress: Progress | Non
         if progress:
             progress(stage, 0, 0)
 
-    begin("Exploring with every button")
+    begin("Exploring")
     rng = Random("lift")
-    episodes = Episodes(console, bytes(30) + mixed_presses(rng, 60))
+    episodes = Episodes(console, bytes(30) + repertoire.script(rng, 60))
     # The fractions are outputs too, until each has been joined with its pixels.
     outputs = {"x": _pixels(x), "y": _pixels(y), "whole x": _number(x), "whole y": _number(y)}
     name = os.fsencode(Path(console.cartridge.name).name).decode(errors="replace")
     try:
-        learner = Learner(episodes, outputs)
+        learner = Learner(episodes, outputs, repertoire)
         _explore(learner, rng)
         _force_slight_ways(learner)
         _rehearse(learner, rng)
@@ -97,13 +104,17 @@ def lift(console: Console, x: Position, y: Position, *, progress: Progress | Non
             if not proof.differing or _is_spent(work):
                 break
             episodes.play(
-                (presses + mixed_presses(rng, 60), None) for presses in proof.differing[:40]
+                (presses + repertoire.script(rng, 60), None) for presses in proof.differing[:40]
             )
         if proof.differing and not _is_spent(work):
             # Perhaps a shortcut that play seemed to allow is to blame.
             tries.append(_proved(found, learner, name, seed, begin, trusts_evidence=False))
     except IrreducibleError:
         raise NotLiftedError("The player's code has a loop with two ways in.") from None
+    except NotLiftedError:
+        raise
+    except Exception as error:  # The rest of a study holds without this, and is not thrown away.
+        raise NotLiftedError(f"A fault in Subpixel: {type(error).__name__}: {error}") from error
     finally:
         episodes.go_to(None)
     return min(tries, key=lambda each: len(each.proof.differing))
@@ -127,12 +138,16 @@ def _proved(
     return Lifted(replace(movement, is_exact=proof.exact), proof, tuning)
 
 
-def _number(position: Position) -> Expr:
+def _number(position: Position | None) -> Expr:
+    if position is None:
+        return FALSE
     places = enumerate(position.addresses)
     return al.total((cell(address), prod(position.radices[:n])) for n, address in places)
 
 
-def _pixels(position: Position) -> Expr:
+def _pixels(position: Position | None) -> Expr:
+    if position is None:
+        return FALSE
     whole = al.shr(_number(position), position.units.bit_length() - 1)
     last = position.modulus // position.units - 1
     return whole if position.sign > 0 else al.scale(whole, -1, last)
@@ -140,12 +155,12 @@ def _pixels(position: Position) -> Expr:
 
 def _explore(learner: Learner, rng: Random) -> None:
     """Play from the boot, and then on from the places that play came to least often."""
-    episodes = learner.episodes
+    episodes, repertoire = learner.episodes, learner.repertoire
 
     def play(starts: list[Frame | None], frames: int) -> None:
         first = len(episodes.all)
         with CodeLog(episodes.console) as log:
-            episodes.play(((mixed_presses(rng, frames), each) for each in starts), log)
+            episodes.play(((repertoire.script(rng, frames), each) for each in starts), log)
         if not first:
             learner.trace(
                 Frame(number, frame)
@@ -153,7 +168,7 @@ def _explore(learner: Learner, rng: Random) -> None:
                 for frame in (*episode.novel, *range(number, FRAMES, FRAMES // _TRACED_AT_FIRST))
             )
 
-    play([None] * _FROM_THE_BOOT, FRAMES)
+    play([None] * repertoire.size, FRAMES)
     if not any(each.end for each in episodes.all):
         raise NotLiftedError("The game's frames do not end in a loop that waits for the next.")
     program = learner.learn(is_guarded=False)
@@ -161,21 +176,22 @@ def _explore(learner: Learner, rng: Random) -> None:
     values = Evaluator(Evidence(samples).state(program))
     across, down = (values(program.outputs[axis]) >> 4 for axis in "xy")
     _, firsts, counts = np.unique(across << 16 | down, return_index=True, return_counts=True)
-    rare = firsts[np.argsort(counts, kind="stable")][: 3 * _FROM_AFAR].tolist()
-    play([samples.frame(each) for each in rng.choices(rare, k=_FROM_AFAR)], FRAMES // 2)
+    from_afar = repertoire.size * 2 // 5
+    rare = firsts[np.argsort(counts, kind="stable")][: 3 * from_afar].tolist()
+    play([samples.frame(each) for each in rng.choices(rare, k=from_afar)], FRAMES // 2)
     learner.learn(is_guarded=False)
 
 
 def _rehearse(learner: Learner, rng: Random) -> None:
     """Play new scripts until they teach next to nothing, which costs less than a failed proof."""
-    episodes = learner.episodes
+    episodes, repertoire = learner.episodes, learner.repertoire
     for _ in range(_MOST_BATCHES):
         first = len(episodes.all)
-        episodes.play((mixed_presses(rng, FRAMES), None) for _ in range(_BATCH))
+        episodes.play((repertoire.script(rng, FRAMES), None) for _ in range(repertoire.size))
         learner.learn()
         teaching = {each.frame.episode for each in learner.coverage.passages}
         episodes.forget(dull := set(range(first, len(episodes.all))) - teaching)
-        if len(dull) >= _BATCH - _FEW_SURPRISES:
+        if len(dull) >= repertoire.size - _FEW_SURPRISES:
             break
 
 

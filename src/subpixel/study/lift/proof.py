@@ -22,9 +22,8 @@ from subpixel.study.lift.exported import Exported
 from subpixel.study.lift.intrusions import ACTOR
 from subpixel.study.lift.learning import MISREAD, Learner
 from subpixel.study.lift.readable import Readable
-from subpixel.study.lift.scripts import mixed_presses
 
-SCRIPTS, FRAMES = 200, 300
+FRAMES = 300
 LEFT_PLAY = "the game broke off play, as for a death or a door"
 LEVEL_CHANGED = "the level changed"
 
@@ -44,6 +43,8 @@ class MovementProof:
     """The scripts in which nothing explains a difference, each up to that frame."""
     compared: list[bytes] = field(default_factory=list, repr=False)
     """Each script, for as long as the two were the same."""
+    error: int = 0
+    """The most pixels by which the two come apart in the scripts that differ."""
 
     @property
     def agreeing(self) -> int:
@@ -59,11 +60,10 @@ class MovementProof:
         return self.frames / (self.scripts * FRAMES)
 
 
-def prove(
-    movement: Movement, found: Readable, learner: Learner, seed: int, scripts: int = SCRIPTS
-) -> MovementProof:
-    rng = Random(f"proof {seed}")
-    return prove_on(movement, found, learner, [mixed_presses(rng, FRAMES) for _ in range(scripts)])
+def prove(movement: Movement, found: Readable, learner: Learner, seed: int) -> MovementProof:
+    rng, repertoire = Random(f"proof {seed}"), learner.repertoire
+    scripts = [repertoire.script(rng, FRAMES) for _ in range(repertoire.proved_on)]
+    return prove_on(movement, found, learner, scripts)
 
 
 def prove_on(
@@ -82,17 +82,16 @@ def prove_on(
         )
         values = Evaluator(dict(zip(cells, memory.T.astype(np.int64), strict=True)))
         in_game = zip(*(values(each).tolist() for each in outputs), strict=True)
-        same = 0
-        for ours, theirs in zip(exported.path(exported.player(), presses), in_game, strict=False):
-            if ours != theirs:
-                break
-            same += 1
+        pairs = list(zip(exported.path(exported.player(), presses), in_game, strict=False))
+        same = next((at for at, (ours, theirs) in enumerate(pairs) if ours != theirs), len(pairs))
         if same < len(presses):
             if event := judge.first_event(presses[: same + 1]):
                 same = event[0]
                 proof.cut_short[event[1]] += 1
             else:
                 proof.differing.append(presses[: same + 1])
+                gaps = (abs(a - b) for each in pairs for a, b in zip(*each, strict=True))
+                proof.error = max(proof.error, max(gaps, default=0))
         proof.frames += same
         proof.compared.append(presses[:same])
     return proof

@@ -54,12 +54,13 @@ def readable(program: Program, evidence: Evidence) -> Readable:
     program = widened(simplified(_with_state_as_seen(program, evidence)))
     program = replace(program, outputs={axis: program.outputs[axis] for axis in AXES})
     program = _with_whole_outputs(simplified(with_signs(program, evidence.run)))
-    program, grid = without_the_level(program, evidence)
+    roams = all(each.variables for each in program.outputs.values())
+    program, grid = without_the_level(program, evidence) if roams else (program, None)
     if grid:
         evidence.functions[TERRAIN] = grid
         program, grid = without_borders(simplified(program), grid, evidence)
         evidence.functions[TERRAIN] = grid
-    program = simplified(_without_memory(program, evidence))
+    program = simplified(_without_memory(program, evidence, keeps_the_level=not roams))
     if grid:
         program, grid = with_kinds(program, grid)
         evidence.functions[TERRAIN] = grid
@@ -142,7 +143,7 @@ def _lookups_seen(program: Program, evidence: Evidence, op: Op) -> dict[Expr, se
     return seen
 
 
-def _without_memory(program: Program, evidence: Evidence) -> Program:
+def _without_memory(program: Program, evidence: Evidence, *, keeps_the_level: bool) -> Program:
     """What is left of reads from arrays: a table, if it never changed. One never made is a stop."""
     seen = _lookups_seen(program, evidence, Op.CALL)
     position = {name for each in program.outputs.values() for name in each.variables}
@@ -152,7 +153,7 @@ def _without_memory(program: Program, evidence: Evidence) -> Program:
             return None
         addresses = np.arange(min(seen[e]), max(seen[e]) + 1)
         columns = [evidence.samples.byte(each) for each in sorted(seen[e])[:_LONGEST_TABLE]]
-        is_placed = not position.isdisjoint(leaves_of(e.parts[0]))
+        is_placed = not keeps_the_level and not position.isdisjoint(leaves_of(e.parts[0]))
         if any(np.ptp(each) for each in columns) or (
             is_placed and np.ptp([each[0] for each in columns])
         ):

@@ -9,7 +9,6 @@ from subpixel.patch.genie import FIRST_ADDRESS, MOST_CODES, Code
 from subpixel.presses import Presses
 from subpixel.study.editing import rebooted
 from subpixel.study.lab import Lab
-from subpixel.study.places.by_value.agreement import rule_agreement
 from subpixel.study.places.effect import Change, Edit, Setting
 from subpixel.study.places.following import following
 from subpixel.study.places.measuring import jump_effects, move_effects, walk_effects
@@ -41,19 +40,15 @@ def change(
     codes, notes = _codes(game, [(known[edit.file_offset], edit.after) for edit in edits])
 
     def alone(some: Mapping[str, int]) -> Lab:
-        """The program and the rules each know only of their own constants."""
+        """Each program knows only of its own constants."""
         return after if some == wanted else rebooted(before, plan(places, some).edits, boot)
 
-    lifted = {name: value for name, value in wanted.items() if places[name].lifted}
-    others = {name: value for name, value in wanted.items() if name not in lifted}
-    program = rule = None
-    if lifted and places.player:
-        program = following(places.player, lifted, alone(lifted))
-    if others:
-        parts = {places[name].part for name in others}
-        rule = rule_agreement(subject, alone(others), plan(places, others).shifts, parts)
-    if lifted and others:
-        notes += ("The program's constants and the rules' were each checked without the others.",)
+    checks = []
+    for lifted in filter(None, (subject.whole, *subject.alone)):
+        if own := {name: n for name, n in wanted.items() if places[name].program is lifted}:
+            checks.append(following(lifted, own, alone(own)))
+    if len(checks) > 1:
+        notes += ("The constants of each axis were checked without those of the other.",)
     is_walk = any(places[name].part == "walk" for name in wanted)
     return Change(
         settings=tuple(_settings(places, wanted, planned.shifts)),
@@ -63,9 +58,8 @@ def change(
         notes=notes,
         jumps=jump_effects(subject, after),
         walks=tuple(walk_effects(subject, after)) if is_walk else (),
-        moves=tuple(move_effects(subject, after)) if lifted else (),
-        program=program,
-        rule=rule,
+        moves=tuple(move_effects(subject, after)),
+        following=min(checks, key=lambda each: each.holds),
     )
 
 

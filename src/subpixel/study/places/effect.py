@@ -46,39 +46,8 @@ class MoveEffect(NamedTuple):
     after: int
 
 
-class Agreement(NamedTuple):
-    """The patched game beside the changed rules, in standing jumps and walks."""
-
-    frames: int
-    frames_alike: int
-    """Those before the first difference in each script."""
-    misses_landing: bool
-    """The changed rule comes back to the ground in a jump in which the patched game does not."""
-
-    @property
-    def holds(self) -> bool:
-        return 0 < self.frames == self.frames_alike and not self.misses_landing
-
-    @property
-    def verdict(self) -> str:
-        if self.holds:
-            return f"The patched game moves as the changed rule does on all {self.frames:,} frames."
-        if not self.frames:
-            return "The change is not confirmed: the changed rule gives no movement to compare."
-        if self.frames == self.frames_alike:
-            return (
-                "The patched game does not follow the changed rule: it moves alike in the air, but "
-                "does not land where the rule does. The player may fall through the floor."
-            )
-        return (
-            f"The patched game does not follow the changed rule: they agree on only "
-            f"{self.frames_alike:,} of {self.frames:,} frames. It may meet a ceiling or a ledge, "
-            "or do what the rule does not know of."
-        )
-
-
 class Following(NamedTuple):
-    """The patched game beside the changed `player.py`, on scripts of mixed presses."""
+    """The patched game beside the changed program, on the kind of scripts that proved it."""
 
     scripts: int = 0
     affected: int = 0
@@ -98,7 +67,7 @@ class Following(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        scripts = f"{self.scripts} scripts of mixed presses"
+        scripts = f"{self.scripts} scripts"
         if self.holds:
             count = f"{self.scripts - self.differing} of " if self.differing else "all "
             return (
@@ -128,25 +97,23 @@ class Change:
     walks: tuple[WalkEffect, ...]
     """Empty unless a constant of the walk was set."""
     moves: tuple[MoveEffect, ...]
-    """Runs, turns and steered jumps. Empty unless a constant of `player.py` was set."""
-    program: Following | None
-    """For the constants of `player.py`. The patched game is started from power-on."""
-    rule: Agreement | None
-    """For any others."""
+    """Runs, turns and steered jumps."""
+    following: Following
+    """The patched game is started from power-on."""
 
     @property
     def matches_rule(self) -> bool:
-        """Whether the patched game follows the changed program or rule."""
-        return all(each.holds for each in self._checks)
+        """Whether the patched game follows the changed program."""
+        return self.following.holds
 
     @property
     def verdict(self) -> str:
-        return min(self._checks, key=lambda each: each.holds).verdict
+        return self.following.verdict
 
     @property
     def misses_landing(self) -> bool:
         """A standing jump should come back to the ground, and in the patched game it does not."""
-        return self.rule.misses_landing if self.rule else any(e.after is None for e in self._jumped)
+        return any(each.after is None for each in self._jumped)
 
     @property
     def _jumped(self) -> list[JumpEffect]:
@@ -155,20 +122,11 @@ class Change:
     @property
     def frames(self) -> int:
         """That were compared. A script of mixed presses ends at its first difference."""
-        return sum(each.frames for each in self._checks) + self._differing
+        return self.following.frames + self.following.differing
 
     @property
     def frames_alike(self) -> int:
-        missed = self.rule.frames - self.rule.frames_alike if self.rule else 0
-        return self.frames - self._differing - missed
-
-    @property
-    def _differing(self) -> int:
-        return self.program.differing if self.program else 0
-
-    @property
-    def _checks(self) -> list[Following | Agreement]:
-        return [each for each in (self.program, self.rule) if each is not None]
+        return self.following.frames
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -241,7 +199,7 @@ class Change:
             "frames": self.frames,
             "frames_alike": self.frames_alike,
             "moves": [move._asdict() for move in self.moves],
-            "scripts": self.program and self.program.scripts,
-            "scripts_affected": self.program and self.program.affected,
-            "scripts_differing": self.program and self.program.differing,
+            "scripts": self.following.scripts,
+            "scripts_affected": self.following.affected,
+            "scripts_differing": self.following.differing,
         }

@@ -1,4 +1,4 @@
-"""Whether a patched game follows the changed `player.py`: the lifter's own proof, made again."""
+"""Whether a patched game follows the changed program: the lifter's own proof, made again."""
 
 from collections.abc import Mapping
 from copy import copy
@@ -7,14 +7,13 @@ from random import Random
 
 from subpixel.analysis.program import Program
 from subpixel.study.lab import Lab
+from subpixel.study.lift import Lifted
 from subpixel.study.lift.episodes import Episodes, Frame
 from subpixel.study.lift.evidence import Evidence
 from subpixel.study.lift.exported import Exported
 from subpixel.study.lift.proof import FRAMES, prove_on
-from subpixel.study.lift.scripts import mixed_presses
 from subpixel.study.lift.terrain import Grid
 from subpixel.study.places.effect import Following
-from subpixel.study.whole_player import WholePlayer
 
 _SCRIPTS = 48
 _AIMED = 12
@@ -24,7 +23,7 @@ _LATENCY = 8
 """Frames, within which a cell that was misjudged shows in the position."""
 
 
-def following(player: WholePlayer, values: Mapping[str, int], after: Lab) -> Following:
+def following(player: Lifted, values: Mapping[str, int], after: Lab) -> Following:
     """`after` is the patched game, at the end of its own boot."""
     tuning, rng = player.tuning, Random("change")
     learner = copy(tuning.learner)
@@ -35,19 +34,19 @@ def following(player: WholePlayer, values: Mapping[str, int], after: Lab) -> Fol
     state = Evidence(episodes.samples([first])).state(program)
     fields = (
         replace(each, start=int(state[each.variable][0])) if each.variable in state else each
-        for each in player.program.fields
+        for each in player.movement.fields
     )
-    old = replace(player.program, fields=tuple(fields))
+    old = replace(player.movement, fields=tuple(fields))
     new = tuning.changed(old, values)
 
-    scripts = [mixed_presses(rng, FRAMES) for _ in range(_SCRIPTS)]
+    scripts = [learner.repertoire.script(rng, FRAMES) for _ in range(_SCRIPTS)]
     for telling in (tuning.tunables[name].telling for name in values):
         ways = (_way_to(each, tuning.learner.episodes, _BEYOND) for each in telling)
         scripts += list(dict.fromkeys(ways))[:_AIMED]
     found = tuning.found._replace(program=tuning.program(values))
     proof = prove_on(new, found, learner, scripts)
 
-    as_it_was, changed = Exported(player.program), Exported(new)
+    as_it_was, changed = Exported(player.movement), Exported(new)
     differing = [each for each in proof.differing if _is_known(changed, found.grid, each)]
     unequal = {each[:-1] for each in differing}
     affected = sum(

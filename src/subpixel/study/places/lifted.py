@@ -13,6 +13,7 @@ from subpixel.presses import Presses
 from subpixel.study.editing import all_edited, rebooted
 from subpixel.study.knobs import Cell, Knob, Source
 from subpixel.study.lab import Lab
+from subpixel.study.lift import Lifted
 from subpixel.study.lift.constants.tuning import Tunable, Tuning
 from subpixel.study.places.origins import Origins
 from subpixel.study.places.result import NO_NUMBER, NotFoundError, Place
@@ -33,11 +34,11 @@ class _Outcome(NamedTuple):
     strayed: bool
 
 
-def lifted_places(tuning: Tuning, lab: Lab, origins: Origins) -> list[Place]:
-    places = []
+def lifted_places(lifted: Lifted, lab: Lab, origins: Origins) -> list[Place]:
+    places, tuning = [], lifted.tuning
     for each in tuning.tunables.values():
         part = "walk" if each.axis == "x" else "jump"
-        place = Place(each.name, part, each.value, each.unit, lifted=True, meaning=each.meaning)
+        place = Place(each.name, part, each.value, each.unit, meaning=each.meaning, program=lifted)
         try:
             places.append(_confirmed(place, tuning, lab, origins))
         except NotFoundError as error:

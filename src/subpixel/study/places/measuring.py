@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from subpixel.presses import Button, Presses
 from subpixel.study import scripts
-from subpixel.study.evidence import flight
 from subpixel.study.figures import Jump, Walk
-from subpixel.study.find.player import LONGEST_JUMP
 from subpixel.study.lab import Axis, Lab
 from subpixel.study.places.effect import JumpEffect, MoveEffect, WalkEffect
 from subpixel.study.subject import Subject
+from subpixel.study.trials import LONGEST_JUMP, flight
 from subpixel.study.walking import Track, tracks
 
 _HOLDS = (1, 4, 10, 20, 70)
@@ -30,7 +29,7 @@ def walk_effects(subject: Subject, after: Lab) -> Iterator[WalkEffect]:
 
 def sides_of(subject: Subject, after: Lab) -> list[tuple[Track, Track | None]]:
     """Each direction that had room for a walk, before the change and after it."""
-    if not (subject.walk and subject.across):
+    if not subject.across:
         return []
     sides = tracks(after, subject.across, subject.upwards.position)
     by_button = {each.axis.button: each for each in sides}

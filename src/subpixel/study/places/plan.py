@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations
 
 from subpixel.errors import InputError
 from subpixel.study.knobs import Edits
@@ -26,7 +25,6 @@ def plan(places: Places, settings: Mapping[str, int]) -> Plan:
     found = {place.name: place for place in places.constants if place.found}
     for name, value in settings.items():
         _check(places, name, value)
-    _check_apart([found[name] for name in settings])
     wanted = {name: settings.get(name, place.value) - place.value for name, place in found.items()}
     edits: Edits = {}
     shifts: Counter[str] = Counter()
@@ -34,7 +32,7 @@ def plan(places: Places, settings: Mapping[str, int]) -> Plan:
         knob, shift = found[name].knob, wanted[name] - shifts[name]
         if knob and shift and (more := knob.after(edits).edits(shift)):
             edits |= more
-            shifts.update(knob.shifts(name, shift))
+            shifts[name] += shift
     if clashing := [name for name in settings if shifts[name] != wanted[name]]:
         raise InputError(
             f"{clashing[0]} cannot be {settings[clashing[0]]} with the other constants as they "
@@ -42,15 +40,6 @@ def plan(places: Places, settings: Mapping[str, int]) -> Plan:
             mend="Choose a value nearer to the game's own, or set fewer constants at once.",
         )
     return Plan(edits, {name: shift for name, shift in shifts.items() if shift})
-
-
-def _check_apart(places: list[Place]) -> None:
-    """A rule may have a constant of the program under a name of its own."""
-    for one, other in combinations(places, 2):
-        if one.lifted != other.lifted and one.offsets & other.offsets:
-            raise InputError(
-                f"{one.name} and {other.name} are held by the same bytes", mend="Set only one."
-            )
 
 
 def _check(places: Places, name: str, value: int) -> None:

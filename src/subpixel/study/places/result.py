@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from subpixel.cartridge import HEADER_SIZE, Cartridge, bank_size
 from subpixel.study.knobs import Cell, Knob, Source
-from subpixel.study.whole_player import WholePlayer
+from subpixel.study.lift import Lifted
 from subpixel.study.wording import wrapped
 
 NO_NUMBER = "It has no number, so the instruction can only be turned off or turned round."
@@ -101,13 +101,11 @@ class Place:
     confirmed_with: tuple[int, ...] = ()
     """The values that were patched in, and that the game then obeyed."""
     frames: int = 0
-    """On which the patched games and the changed programs or rules were compared, and agreed."""
+    """On which the patched games and the changed programs were compared, and agreed."""
     notes: tuple[str, ...] = ()
-    sought: bool = True
-    """False for one that no number in a ROM stands for, such as the depth of a landing."""
     knob: Knob | None = field(default=None, repr=False, compare=False)
-    lifted: bool = False
-    """It is one of `player.py`'s. Otherwise only the standing jump's or the walk's rule has it."""
+    program: Lifted | None = field(default=None, repr=False, compare=False)
+    """The one that has it."""
     meaning: str = ""
 
     def held_by(self, knob: Knob, in_rom: Mapping[Cell, Source], game: Cartridge) -> Self:
@@ -152,7 +150,6 @@ class Place:
             "confirmed_with": list(self.confirmed_with),
             "frames": self.frames,
             "notes": list(self.notes),
-            "lifted": self.lifted,
             "meaning": self.meaning,
         }
 
@@ -160,9 +157,7 @@ class Place:
 @dataclass(frozen=True)
 class Places:
     constants: tuple[Place, ...]
-    """Those of `player.py`, and then any that only the rules have. Tables follow the others."""
-    player: WholePlayer | None = field(default=None, repr=False, compare=False)
-    """Whose the lifted ones are."""
+    """Those of `player.py`, and then any of an axis that was lifted by itself."""
 
     def __getitem__(self, name: str) -> Place:
         return {place.name: place for place in self.constants}[name]
@@ -170,13 +165,11 @@ class Places:
     @property
     def verdict(self) -> str:
         found = sum(place.found for place in self.constants)
-        sought = sum(place.sought for place in self.constants)
-        model = "program" if any(place.lifted for place in self.constants) else "rule"
+        if not found:
+            return f"Found none of the program's {len(self.constants)} constants in the ROM."
         return (
-            f"Found {found} of the {sought} constants that were looked for. Each was patched to "
-            f"other values, and the game then moved as the changed {model} does."
-            if found
-            else f"Found none of the {sought} constants that were looked for."
+            f"Found {found} of the program's {len(self.constants)} constants. Each was patched to "
+            "other values, and the game then moved as the changed program does."
         )
 
     def to_json(self) -> list[dict[str, Any]]:

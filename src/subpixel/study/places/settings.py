@@ -5,11 +5,9 @@ from collections.abc import Iterable, Mapping
 
 from subpixel.errors import InputError
 from subpixel.study.lift.constants.vocabulary import JOBS, could_be_given
-from subpixel.study.rebuild.constants import ROLES
 from subpixel.wording import did_you_mean
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-_ORDINAL = re.compile(r"_[0-9]+$")
 _NUMBER = re.compile(r"([+-]?)(?:(?:\$|0x)([0-9a-f]{1,16})|([0-9]{1,20}))", re.IGNORECASE)
 
 
@@ -60,9 +58,8 @@ def _value(name: str, text: int | str) -> int:
 
 def check_possible(names: Iterable[str]) -> None:
     """Refuse a name that no game's player could have. That needs no study."""
-    known = (*ROLES, "JUMP_TABLE", "JUMP_TABLE_EDGE")
     for name in names:
-        if _ORDINAL.sub("", name) not in known and not could_be_given(name):
+        if not could_be_given(name):
             advice = 'Study the game without --set, and see the names under "Where it lives".'
-            mend = " ".join(filter(None, (did_you_mean(name, sorted({*known, *JOBS})), advice)))
+            mend = " ".join(filter(None, (did_you_mean(name, sorted(JOBS)), advice)))
             raise InputError(f"no player has a constant {name:.40}", mend=mend)

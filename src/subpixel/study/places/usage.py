@@ -1,6 +1,5 @@
-"""Which bytes the game reads as numbers while a script plays, and how near the player's motion."""
+"""Which bytes the game reads as numbers while a script plays."""
 
-from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,15 +11,12 @@ from subpixel.console import Console
 from subpixel.console.instruments import CodeLog, Mark, Profile
 from subpixel.console.instruments.profile import Tallies
 from subpixel.isa import OPCODES, Mode
-from subpixel.study.knobs import OPPOSITES, Cell, Source
+from subpixel.study.knobs import Cell, Source
 
-_COMPARING = {"cmp", "cpx", "cpy", "sbc"}
-_MASKING = {"and", "ora", "eor"}
-_READING = {"lda", "ldx", "ldy", "adc", *_MASKING, *_COMPARING}
+_READING = {"lda", "ldx", "ldy", "adc", "sbc", "and", "ora", "eor", "cmp", "cpx", "cpy"}
 _WRITING = {"sta", "stx", "sty", "inc", "dec", "asl", "lsr", "rol", "ror"}
 _READS = np.array([opcode.mnemonic in _READING for opcode in OPCODES])
 _WRITES = np.array([opcode.mnemonic in _WRITING for opcode in OPCODES])
-_STEPS = np.array([opcode.mnemonic in OPPOSITES for opcode in OPCODES])
 _IMMEDIATE = np.array([opcode.mode is Mode.IMMEDIATE for opcode in OPCODES])
 _WINDOWS = {
     Mark.AT_E000: 0xE000,
@@ -32,23 +28,13 @@ _WINDOWS = {
 _WINDOW = 0x2000
 _WIDEST_ARRAY = 32
 """An instruction that reaches more of RAM than this is copying or clearing it."""
-FAR = 1 << 30
+_FAR = 1 << 30
 
 
 @dataclass(frozen=True)
 class Use(Source):
     site: int
     """Where that instruction is, on a line on which those of one routine are near each other."""
-    frame: int
-    """When that instruction first ran, counted from 0."""
-
-    @property
-    def compares(self) -> bool:
-        return bool(self.code) and OPCODES[self.code[0]].mnemonic in _COMPARING
-
-    @property
-    def masks(self) -> bool:
-        return bool(self.code) and OPCODES[self.code[0]].mnemonic in _MASKING
 
 
 class Usage:
@@ -56,10 +42,8 @@ class Usage:
 
     def __init__(self, console: Console) -> None:
         self._console, self._rom = console, console.cartridge.prg
-        self._first_frame = console.frame
         self._ram = console.ram.tobytes()
         self._cartridge_ram = console.cartridge_ram[:_WINDOW].tobytes()
-        self._spots: dict[int, tuple[list[int], list[int]]] = {}
         self._uses: dict[int, dict[Cell, Use]] = {}
 
     @contextmanager
@@ -86,30 +70,6 @@ class Usage:
         if value not in self._uses:
             self._uses[value] = {use.cell: use for use in self._find(value)}
         return self._uses[value].values()
-
-    def has_near(self, use: Use, value: int, reach: int) -> bool:
-        """Whether another byte with this value is read near that one, or lies near it."""
-        if value not in self._spots:
-            uses = self.holding(value)
-            self._spots[value] = sorted(u.site for u in uses), sorted(u.cell.at for u in uses)
-        return any(
-            bisect(spots, spot + reach) - bisect(spots, spot - reach - 1) > (value == use.value)
-            for spots, spot in zip(self._spots[value], (use.site, use.cell.at), strict=True)
-        )
-
-    def steps(self) -> Iterator[Use]:
-        """The opcode of each increment and decrement in the ROM."""
-        ran = self._ran
-        for row in np.flatnonzero(_STEPS[ran.code[:, 0]] & (ran.rom_offset >= 0)).tolist():
-            cell, opcode = Cell(int(ran.rom_offset[row])), int(ran.code[row, 0])
-            yield self._use(cell, opcode, int(ran.address[row]), row, immediate=True)
-
-    def sites_touching(self, addresses: Iterable[int]) -> list[int]:
-        rows = (self._writes | self._reads) & (self._widths <= _WIDEST_ARRAY)
-        wanted = np.array(list(addresses), int)[:, None]
-        rows &= ((self._lowest <= wanted) & (wanted <= self._highest)).any(axis=0)
-        sites: list[int] = np.sort(self._sites[rows]).tolist()
-        return sites
 
     def _find(self, value: int) -> Iterator[Use]:
         ran = self._ran
@@ -151,9 +111,8 @@ class Usage:
         self, cell: Cell, value: int, address: int, row: int | None, *, immediate: bool = False
     ) -> Use:
         if row is None:
-            return Use(cell, value, address, immediate, b"", 0, FAR, 0)
+            return Use(cell, value, address, immediate, b"", 0, _FAR)
         ran = self._ran
         code = ran.code[row].tobytes()[: OPCODES[ran.code[row, 0]].size]
-        frame = max(int(ran.frame[row]) - self._first_frame, 0)
         site = int(self._sites[row])
-        return Use(cell, value, address, immediate, code, int(ran.address[row]), site, frame)
+        return Use(cell, value, address, immediate, code, int(ran.address[row]), site)

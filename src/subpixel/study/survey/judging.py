@@ -69,7 +69,7 @@ def _why_no_jump(error: NoJumpError) -> Outcome:
 
 def _of_study(task: Task, found: Study) -> Entry:
     measures = _measures(found)
-    files = {FILE_NAME: to_text(found.to_json(movement=False)), "boot.txt": found.boot.to_text()}
+    files = {FILE_NAME: to_text(found.to_json()), "boot.txt": found.boot.to_text()}
     outcome = Outcome.EXACT if found.exact else Outcome.APPROXIMATE
     return task.entry(outcome, jump_verdict(found), measures, files)
 

@@ -1,7 +1,6 @@
 """The words from which a constant's name is made: its cases, and then its job.
 
-The jobs are named as in the standing jump's and the walk's rules where they mean the same, and have
-those signs: up is negative, and speeds across are as seen going right.
+Up is negative, and speeds across are as seen going right.
 """
 
 import re

@@ -1,1 +1,0 @@
-"""From recorded positions to the shortest rule that gives them."""

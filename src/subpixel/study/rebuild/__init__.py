@@ -1,1 +1,0 @@
-"""Write a rule as the source of a cartridge."""
