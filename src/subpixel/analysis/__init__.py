@@ -4,6 +4,7 @@
 `flow_graph` of them out as `statements`. `program.simplified` then repeats three passes:
 `propagation` substitutes registers and flags away, `conditions` says each test plainly, and
 `branches` tidies the control flow. `widening` joins bytes into wide variables, at which the normal
-form of `algebra` turns carry chains into sums. `ranges` finds the signs. `evaluation` says what a
-program means, and each pass is tested against it.
+form of `algebra` turns carry chains into sums. `ranges` finds the signs. `specialising` cuts a
+program down to some cases. `evaluation` says what a program means, and each pass is tested
+against it.
 """

@@ -1,9 +1,9 @@
-"""Recover the rule of a game's jump and walk, rebuild it, and prove that the two play the same.
+"""Find a game's player, lift their movement from its code, and prove that the two play the same.
 
-`arrival` gets into the game, `find` looks for the player's bytes, `jumping` and `walking` gather
-evidence, `fit` turns it into a `rule`, `rebuild` writes that as a cartridge, and `proof` compares.
-`procedure` calls them in turn. `traits`, `places` and `export` start from what they found. So does
-`whole_player`, which has `lift` read all of the player's movement from the game's code.
+`arrival` gets into the game, and `find` looks for the player's bytes. `lift` reads the whole player
+from the instructions that run. `standing` has `specialising` cut that down to the rules of the
+standing jump and the walk, which `proof` plays against the game. `procedure` calls them in turn.
+`traits`, `places`, `whole_player` and `export` start from what they found.
 """
 
 from subpixel.study.arrival import NotReachedError

@@ -1,4 +1,4 @@
-"""A study from beginning to end: find the player, lift, specialize and prove."""
+"""A study from beginning to end: find the player, lift, specialise and prove."""
 
 import os
 from dataclasses import replace

@@ -1,6 +1,6 @@
 """The standing jump and the walk of a game, each a rule with its proof.
 
-A rule is the whole player, specialized. If that is not exact, or there is no whole player, the axis
+A rule is the whole player, specialised. If that is not exact, or there is no whole player, the axis
 is lifted by itself, which takes in far less of the game. If that fails too, a recording stands in.
 """
 
@@ -18,7 +18,7 @@ from subpixel.study.lift import Lifted, NotLiftedError, lift
 from subpixel.study.lift.scripts import WALKING, jumping
 from subpixel.study.proof import Played, Proof, jumps, jumps_to_prove, prove, walks_to_prove
 from subpixel.study.recorded import recorded_jump, recorded_walk
-from subpixel.study.specializing import jump_rule, walk_rule
+from subpixel.study.specialising import jump_rule, walk_rule
 from subpixel.study.subject import Subject
 from subpixel.study.trials import LONGEST_JUMP
 
@@ -45,8 +45,8 @@ def standing_jump(subject: Subject, progress: Progress | None) -> Proved:
         (played,) = jumps(lab, axis, [scripts.held(scripts.REPORTED_HOLDS[-1], LONGEST_JUMP)])
         return recorded_jump(played.pixels)
 
-    specialized = partial(jump_rule, button=axis.button)
-    return _best(subject.whole, alone, specialized, recorded, jumps_to_prove(lab, axis))
+    specialised = partial(jump_rule, button=axis.button)
+    return _best(subject.whole, alone, specialised, recorded, jumps_to_prove(lab, axis))
 
 
 def standing_walk(subject: Subject, progress: Progress | None) -> Proved | None:
@@ -61,8 +61,8 @@ def standing_walk(subject: Subject, progress: Progress | None) -> Proved | None:
     def recorded() -> Rule:
         return recorded_walk(track.walk(track.full_walk()), across.position.units)
 
-    specialized = partial(walk_rule, clear_at=clear_place(subject))
-    return _best(subject.whole, alone, specialized, recorded, walks_to_prove(subject.sides))
+    specialised = partial(walk_rule, clear_at=clear_place(subject))
+    return _best(subject.whole, alone, specialised, recorded, walks_to_prove(subject.sides))
 
 
 def clear_place(subject: Subject) -> int:
@@ -74,17 +74,17 @@ def clear_place(subject: Subject) -> int:
 def _best(
     whole: Lifted | None,
     lift_alone: Callable[[], Lifted],
-    specialized: Callable[[Movement], Rule],
+    specialised: Callable[[Movement], Rule],
     recorded: Callable[[], Rule],
     played: Sequence[Played],
 ) -> Proved:
     def candidates() -> Iterator[Proved]:
         with suppress(NotLiftedError):
             if whole:
-                yield Proved(rule := specialized(whole.movement), prove(rule, played))
+                yield Proved(rule := specialised(whole.movement), prove(rule, played))
         with suppress(NotLiftedError):
             alone = lift_alone()
-            yield Proved(rule := specialized(alone.movement), prove(rule, played), alone)
+            yield Proved(rule := specialised(alone.movement), prove(rule, played), alone)
 
     tried = []
     for each in candidates():

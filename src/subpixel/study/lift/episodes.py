@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from hashlib import sha1
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -59,12 +60,31 @@ class Episode:
     """Frames that are no test of the program, though those after them are."""
 
 
+class _Copies:
+    """Each different content that the cartridge's RAM has had, as a row of one array."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[bytes, int] = {}
+        """By a digest of the content."""
+        self.rows = np.empty((0, 0), np.uint8)
+        """It has rows to spare, so that it need seldom grow."""
+
+    def number(self, content: bytes) -> int:
+        count = len(self._numbers)
+        if (number := self._numbers.setdefault(sha1(content).digest(), count)) == count:
+            if count == len(self.rows):
+                old, self.rows = self.rows, np.empty((2 * count + 1, len(content)), np.uint8)
+                self.rows[:count] = old.reshape(count, len(content))
+            self.rows[count] = np.frombuffer(content, np.uint8)
+        return number
+
+
 class Episodes:
     def __init__(self, console: Console, first_presses: bytes) -> None:
         """The console stands at the end of the boot."""
         self.console, self.start = console, console.snapshot()
         self.all: list[Episode] = []
-        self._copies: dict[bytes, int] = {}
+        self._copies = _Copies()
         with Trace(console, _LONGEST_FRAME, idling=False) as trace:
             self.waits = Waits(console, (self._traced(trace, buttons) for buttons in first_presses))
         self._ticks = Ticks(self.waits)
@@ -73,7 +93,7 @@ class Episodes:
         """Others, from where this console stands. Its game may have other constants."""
         others = copy(self)
         others.console, others.start = console, console.snapshot()
-        others.all, others._copies = [], {}
+        others.all, others._copies = [], _Copies()
         return others
 
     def play(
@@ -95,7 +115,7 @@ class Episodes:
         for frame in range(len(ram)):
             ram[frame], waits[frame] = console.ram, self.waits.number(console)
             if (now := on_cartridge.tobytes()) != last:
-                last, number = now, self._copies.setdefault(now, len(self._copies))
+                last, number = now, self._copies.number(now)
             copies[frame] = number
             if waits[frame] < 0:
                 episode.end, episode.cause = max(frame - 1, 0), DROPPED
@@ -175,10 +195,9 @@ class Episodes:
         return frame.number < episode.end and frame.number not in episode.skipped
 
     def samples(self, episodes: Sequence[Episode] | None = None) -> "Samples":
-        copies = np.frombuffer(b"".join(self._copies), np.uint8).reshape(len(self._copies), -1)
         episodes = self.all if episodes is None else episodes
         samples, firsts = (
-            Samples(episodes, copies),
+            Samples(episodes, self._copies.rows),
             accumulate((e.end for e in episodes), initial=0),
         )
         skipped = [

@@ -38,6 +38,7 @@ _LONGEST_TABLE = 256
 NEVER_READ = -3
 _RANDOM_FRAMES = 12
 _FEW_VALUES = 32
+_SCREEN = 256  # px
 
 
 class Readable(NamedTuple):
@@ -54,6 +55,7 @@ def readable(program: Program, evidence: Evidence) -> Readable:
     program = widened(simplified(_with_state_as_seen(program, evidence)))
     program = replace(program, outputs={axis: program.outputs[axis] for axis in AXES})
     program = _with_whole_outputs(simplified(with_signs(program, evidence.run)))
+    program = _with_screens(program, evidence)
     roams = all(each.variables for each in program.outputs.values())
     program, grid = without_the_level(program, evidence) if roams else (program, None)
     if grid:
@@ -127,6 +129,18 @@ def _with_whole_outputs(program: Program) -> Program:
         )
 
     return replace(program, outputs={axis: whole(each) for axis, each in program.outputs.items()})
+
+
+def _with_screens(program: Program, evidence: Evidence) -> Program:
+    """A game may keep x within one screen, and count the screens in another variable."""
+    x, moments = program.outputs["x"], [evidence.state(program, after=e) for e in (False, True)]
+    before, after = map(Evaluator, moments)
+    wraps = np.rint((before(x) - after(x)) / _SCREEN).astype(np.int64)
+    for name in sorted(program.state.keys() - x.variables, key=str) if wraps.any() else ():
+        if np.array_equal(after(name) - before(name), wraps):
+            whole = al.total([(x, 1), (name, _SCREEN)], -_SCREEN * int(before(name)[0]))
+            return replace(program, outputs={**program.outputs, "x": whole})
+    return program
 
 
 def _lookups_seen(program: Program, evidence: Evidence, op: Op) -> dict[Expr, set[int]]:

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from subpixel.analysis.evaluation import FINISHED, Lanes
+from subpixel.analysis.evaluation import FINISHED, Lanes, Observer
+from subpixel.analysis.expressions import Expr
 from subpixel.analysis.program import Program
+from subpixel.analysis.statements import Valued
 from subpixel.study.lab import Lab
 from subpixel.study.lift.behaviour import Truths
 from subpixel.study.lift.constants.literals import Literal
@@ -29,14 +31,22 @@ class Frames:
         """A lane may be given several times."""
         return Frames(self._template, self._evidence.only(lanes))
 
-    def wrong(self, shifts: Shifts) -> Truths:
+    def read(self, shifts: Shifts) -> set[Expr]:
+        """The variables, and so the literals, that any of them comes to."""
+        found: set[Expr] = set()
+        self.wrong(
+            shifts, lambda s, _: found.update(s.value.variables) if isinstance(s, Valued) else None
+        )
+        return found
+
+    def wrong(self, shifts: Shifts, observer: Observer | None = None) -> Truths:
         """Where the program, with these shifts, does not leave the state that the game did."""
         template, evidence, count = self._template, self._evidence, len(self.samples)
         if not count:
             return np.zeros(0, np.bool_)
         values = {each.shift: np.broadcast_to(by, count) for each, by in shifts.items()}
         run = evidence.run(
-            template, state=evidence.state(template) | values, most_turns=_MOST_TURNS
+            template, observer, state=evidence.state(template) | values, most_turns=_MOST_TURNS
         )
         is_wrong = run.endings != FINISHED
         for name, wanted in evidence.state(template, after=True).items():

@@ -29,6 +29,7 @@ from subpixel.study.lift.learning import Learner
 from subpixel.study.lift.steps import Reach, Step
 
 Gains = dict[Literal, Fraction]
+Guess = tuple[Literal, Fraction]
 
 _COMPARING = {"cmp", "cpx", "cpy"}
 _NUMERIC = {"lda", "ldx", "ldy", "adc", "sbc", *_COMPARING}
@@ -121,7 +122,7 @@ class Sources:
                 by_episode += [change] * len(frames)
             played = replay.frames()
             trial = _Trial(source, np.array(by_episode)[played.samples.episode], played)
-            if not is_explained and not trial.errors([{}])[0]:
+            if not is_explained and not len(trial.wrong_lanes({})):
                 continue
             # One of two changes may overflow, as the game's own value never does.
             ways = [trial] if is_explained else [trial, *trial.each_way()]
@@ -183,18 +184,23 @@ class _Trial:
         return _Trial(self.source, self._changes[lanes], self._frames.only(lanes))
 
     def wrong_lanes(self, gains: Gains) -> Lanes:
-        shifts = {
-            literal: self._shifts(*gain.as_integer_ratio()) for literal, gain in gains.items()
-        }
-        return np.flatnonzero(self._frames.wrong(shifts))
+        return np.flatnonzero(self._frames.wrong(self._all_shifts(gains)))
 
-    def errors(self, guesses: Sequence[Gains]) -> Lanes:
-        """For each guess, the number of frames that it gets wrong."""
+    def reached(self, literals: Iterable[Literal], gains: Gains) -> list[Literal]:
+        """Those that a frame comes to, and the entries of tables that the byte could be."""
+        read, value = self._frames.read(self._all_shifts(gains)), self.source.value
+        return [e for e in literals if (e.value == value if e.entry else e.shift in read)]
+
+    def _all_shifts(self, gains: Gains) -> dict[Literal, Lanes]:
+        return {each: self._shifts(*gain.as_integer_ratio()) for each, gain in gains.items()}
+
+    def errors(self, gains: Gains, guesses: Sequence[Guess]) -> Lanes:
+        """For each guess, which replaces one of the gains: the frames that it gets wrong."""
         count, of_gain = len(self._changes), cache(self._shifts)
         shifts = defaultdict[Literal, Lanes](lambda: np.zeros(count * len(guesses), np.int64))
-        for first, guess in zip(itertools.count(0, count), guesses, strict=False):
-            for literal, gain in guess.items():
-                shifts[literal][first : first + count] = of_gain(*gain.as_integer_ratio())
+        shifts |= {each: np.tile(by, len(guesses)) for each, by in self._all_shifts(gains).items()}
+        for first, (literal, gain) in zip(itertools.count(0, count), guesses, strict=False):
+            shifts[literal][first : first + count] = of_gain(*gain.as_integer_ratio())
         wrong = self._frames.only(np.tile(np.arange(count), len(guesses))).wrong(shifts)
         return np.asarray(wrong.reshape(len(guesses), count).sum(axis=1), np.int64)
 
@@ -210,24 +216,32 @@ class _Trial:
 def _explanation(trial: _Trial, literals: list[Literal], gains: Gains) -> Gains | None:
     """From the likely gains, change one at a time while that helps. Keep only those needed."""
     source, wrong = trial.source, trial.wrong_lanes(gains)
-    choices = [(each, gain) for each in literals for gain in _gains_to_try(source, each, gains)]
+    plain = [
+        *_GAINS[:4],
+        *(sign * each for each in dict.fromkeys(gains.values()) for sign in (1, -1)),
+    ]
     while len(wrong):
         # Most guesses mend nothing, which a few of the wrong frames are enough to show.
-        guesses, few = [gains | {each: gain} for each, gain in choices], _spread(wrong, _GLANCE)
-        guesses = list(itertools.compress(guesses, trial.only(few).errors(guesses) < len(few)))
-        if not guesses or (counts := trial.errors(guesses)).min() >= len(wrong):
+        glance = trial.only(few := _spread(wrong, _GLANCE))
+        reached = glance.reached(literals, gains)
+        guesses = [(each, gain) for each in reached for gain in _gains_to_try(source, each, plain)]
+        guesses = list(itertools.compress(guesses, glance.errors(gains, guesses) < len(few)))
+        if not guesses or (counts := trial.errors(gains, guesses)).min() >= len(wrong):
             return None
-        gains = guesses[int(counts.argmin())]
+        gains = gains | dict([guesses[int(counts.argmin())]])
         wrong = trial.wrong_lanes(gains)
     # Where either of two literals would do, a compare's byte goes with the one that is compared.
     compares = OPCODES[source.code[0]].mnemonic in _COMPARING
     order = sorted(filter(gains.get, gains), key=lambda each: bool(each.gap) == compares)
     gains = {each: gains[each] for each in order}
     while gains:
-        fewer = [{each: gains[each] for each in gains if each is not other} for other in gains]
-        if (counts := trial.errors(fewer)).all():
+        if (counts := trial.errors(gains, [(each, _NO_GAIN) for each in gains])).all():
             break
-        gains = fewer[int(counts.argmin())]
+        needed = dict(itertools.compress(gains.items(), counts))
+        if len(trial.wrong_lanes(needed)):
+            del gains[list(gains)[int(counts.argmin())]]
+        else:
+            gains = needed
     return gains
 
 
@@ -241,9 +255,8 @@ def _with_limits(gains: Gains, literals: list[Literal]) -> Gains:
     } | gains
 
 
-def _gains_to_try(source: Source, literal: Literal, known: Gains) -> Iterable[Fraction]:
+def _gains_to_try(source: Source, literal: Literal, plain: list[Fraction]) -> Iterable[Fraction]:
     """Almost any gain takes a threshold past a few frames, so it is given only the plain ones."""
-    plain = [*_GAINS[:4], *known.values(), *(-each for each in known.values())]
     others = plain if literal.is_limit else _GAINS
     return dict.fromkeys([_NO_GAIN, *_likely_gains(source, literal), *others])
 
@@ -252,7 +265,7 @@ def _where_it_shows(trial: _Trial, literals: list[Literal]) -> Gains | None:
     """That is weaker evidence, so the byte must also have the literals' value."""
     likely = {each: gain for each in literals for gain in _likely_gains(trial.source, each)[:1]}
     showing = trial.only(trial.wrong_lanes({}))
-    return None if showing.errors([likely])[0] else _explanation(showing, literals, likely)
+    return None if len(showing.wrong_lanes(likely)) else _explanation(showing, literals, likely)
 
 
 def _likely_gains(source: Source, literal: Literal) -> list[Fraction]:

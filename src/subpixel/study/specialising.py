@@ -1,7 +1,7 @@
 """From a lifted player to the rule of one axis.
 
 The level becomes flat ground, and the pad one button or one pair of directions. That program is
-played on thousands of presses, and `analysis.specializing` keeps only what those needed.
+played on thousands of presses, and `analysis.specialising` keeps only what those needed.
 """
 
 import re
@@ -16,7 +16,7 @@ from subpixel.analysis import algebra as al
 from subpixel.analysis.evaluation import FINISHED, Lanes, Run
 from subpixel.analysis.expressions import FALSE, Expr, variable
 from subpixel.analysis.program import Program, changed, renamed, without_dead_state
-from subpixel.analysis.specializing import Specializer
+from subpixel.analysis.specialising import Specialiser
 from subpixel.analysis.statements import Assign, Section, assigned, mapped, read, with_values
 from subpixel.codegen.movement import BUTTONS, Enumeration, Field, Movement, Sort
 from subpixel.codegen.rule import DIRECTION, DOWN, GROUND, Rule
@@ -63,7 +63,7 @@ def _rule(movement: Movement, axis: str, pad: Expr, offset: int) -> Rule:
     cases = _cases(program, button, position, units, start | constants)
     kept = {name for name in start if name.name == f"{axis}_{SPEED}"}
     kept |= {name for name, sort in movement.sorts.items() if isinstance(sort, Enumeration)}
-    program = Specializer(cases, position, units, kept, _SIGNS).specialized(program)
+    program = Specialiser(cases, position, units, kept, _SIGNS).specialised(program)
     return _named(_anchored(program, position, units), movement, units)
 
 
@@ -99,7 +99,7 @@ def _cases(
 
 def _pads(button: Expr) -> Lanes:
     """A column for each script. The first few have one hold, and the last a long wait."""
-    rng, choices = Random("specialize"), range(button.low, button.high + 1)
+    rng, choices = Random("specialise"), range(button.low, button.high + 1)
     pads = np.zeros((_FRAMES, _WALKS if button is DIRECTION else _JUMPS), np.int64)
     for lane, script in enumerate(pads.T):
         at, longest = lane % 7, _LONGEST_HOLDS[lane % len(_LONGEST_HOLDS)]

@@ -41,7 +41,7 @@ _FIRST_CASES = 500
 """So many refute nearly every change that is wrong."""
 
 
-class Specializer:
+class Specialiser:
     def __init__(
         self,
         cases: Mapping[Expr, Lanes],
@@ -59,7 +59,7 @@ class Specializer:
         self._cases, self._subject, self._unit = dict(cases), subject, unit
         self._kept, self._signs = kept, signs
 
-    def specialized(self, program: Program) -> Program:
+    def specialised(self, program: Program) -> Program:
         """No case may come to a stop."""
         barren: set[object] = set()
         best = program = without_dead_state(self._as_seen(program))

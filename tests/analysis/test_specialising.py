@@ -1,4 +1,4 @@
-"""A specialized program does in its cases what the whole one did, and has lost the rest."""
+"""A specialised program does in its cases what the whole one did, and has lost the rest."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from subpixel.analysis import algebra as al
 from subpixel.analysis.evaluation import FINISHED, Evaluator, Run
 from subpixel.analysis.expressions import FALSE, const, variable
 from subpixel.analysis.program import Program
-from subpixel.analysis.specializing import Specializer
+from subpixel.analysis.specialising import Specialiser
 from subpixel.analysis.statements import Assign, If, with_values
 
 
@@ -35,7 +35,7 @@ def test_it_ends_each_case_as_the_whole_program_does(seeded):
         cases = {name: each[is_whole] for name, each in cases.items()}
         subject = min((e for each in whole.outputs.values() for e in each.variables), key=str)
         whole = replace(whole, outputs={"subject": subject})
-        special = Specializer(cases, subject, 4, set()).specialized(whole)
+        special = Specialiser(cases, subject, 4, set()).specialised(whole)
         assert outputs_after(special, cases)[1] == outputs_after(whole, cases)[1]
         shorter += len(repr(special.body)) < len(repr(whole.body))
     assert shorter > 40
@@ -48,5 +48,5 @@ def test_a_test_of_a_cell_becomes_a_threshold_and_a_rounding_a_number():
     body = Assign(y, al.add(y, speed)), If(is_in_the_floor, landing)
     heights, speeds = (each.ravel() for each in np.meshgrid(np.arange(-180, 1), np.arange(64)))
     program = Program(body, {y: y, speed: speed}, {"y": y})
-    special = Specializer({y: heights, speed: speeds}, y, 16, {speed}).specialized(program)
+    special = Specialiser({y: heights, speed: speeds}, y, 16, {speed}).specialised(program)
     assert special.body == (body[0], If(al.less(const(-1), y), (Assign(y, FALSE), landing[1])))
