@@ -7,14 +7,14 @@ from subpixel.study import study
 
 pytestmark = pytest.mark.corpus
 
-# The boot; for each trait, + for exact and - for absent; and some figures.
+# The boot, a sign for each trait's status, and some figures.
 GAMES = {
     "novathesquirrel.nes": (
         "200, 8 START, 100, 8 START, 100, 8 A, 120, 8 DOWN, 30, 8 A, 240",
         "++++--+-",
         {"top speed": 4, "friction from the walk": 4 / 16},
     ),
-    "indivisibleonnes.nes": ("300, 8 A, 400", "++++--++", {"acceleration on the ground": 64 / 256}),
+    "indivisibleonnes.nes": ("300, 8 A, 400", "++++--?+", {"acceleration on the ground": 64 / 256}),
     "twindragons.nes": (
         "300, 8 START, 200, 8 START, 480",
         "-+++--+-",
@@ -31,20 +31,21 @@ GAMES = {
         {"top speed of the walk": 2},
     ),
     "driar.nes": ("300, 8 START, 240", "+--+---+", {"top speed": 2}),
-    "tigerjenny.nes": ("300, 8 START, 240", "-++-----", {"top speed of the walk": 0.875}),
+    "tigerjenny.nes": ("300, 8 START, 240", "-++----+", {"top speed of the walk": 0.875}),
     "super-tilt-bro.nes": (
         "200, 8 START, 120, 8 DOWN, 20, 8 DOWN, 20, 8 LEFT, 20, 8 START, 120, 8 START, 120,"
         " 8 START, 200",
-        "-+-+-+-+",
+        "-~-~-~?~",
         {"launch": 1344 / 256},
     ),
 }
+STATUSES = {"+": "exact", "~": "approximate", "-": "absent", "?": "not tested"}
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_each_trait_is_exact_or_absent(corpus, name):
+def test_each_trait(corpus, name):
     boot, signs, wanted = GAMES[name]
     traits = study(corpus("nes-games") / name, Presses.parse(boot.replace(", ", "\n"))).traits
-    assert [trait.status for trait in traits] == [{"+": "exact", "-": "absent"}[s] for s in signs]
+    assert [trait.status for trait in traits] == [STATUSES[s] for s in signs]
     figures = {figure.name: figure.value for trait in traits for figure in trait.figures}
     assert {key: figures[key] for key in wanted} == wanted
