@@ -6,8 +6,7 @@ from subpixel.analysis import algebra as al
 from subpixel.analysis.expressions import FALSE, const, variable
 from subpixel.analysis.statements import Assign, If
 from subpixel.codegen.movement import Field
-from subpixel.codegen.rule import DOWN, GROUND, Rule
-from subpixel.codegen.rule.program import position_on
+from subpixel.codegen.rule.program import DOWN, GROUND, Rule, position_on
 from subpixel.codegen.rule.sentences import Voice
 
 Y, SPEED, TIMER = position_on("y", 16), variable("speed", -512, 511), variable("timer")

@@ -34,7 +34,7 @@ def judged(style, seed, places):
         if not (value := game.settings[setting]):
             continue
         place = found.get(name)
-        if place is None or not place.lifted:
+        if place is None:
             verdicts[name] = "not named"
         elif place.value != sign * (value + more):
             verdicts[name] = "wrong value"

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
-from subpixel.codegen.rule import Rule
 from subpixel.codegen.rule.falling import arcs
 from subpixel.codegen.rule.playing import paths
+from subpixel.codegen.rule.program import Rule
 from subpixel.errors import InputError
 from subpixel.study import Study
 from subpixel.study.stored import Rules

@@ -18,8 +18,15 @@ from subpixel.analysis.program import Program, without_dead_state
 from subpixel.analysis.statements import Assign, Block, If, Repeat, Statement, read
 from subpixel.codegen.encoding import refusal, validated
 from subpixel.codegen.movement import Constant, Enumeration, Field, Sort
-from subpixel.codegen.rule import DIRECTION, DOWN, GROUND, Rule
-from subpixel.codegen.rule.program import MOST_UNITS, SPEED, position_on
+from subpixel.codegen.rule.program import (
+    DIRECTION,
+    DOWN,
+    GROUND,
+    MOST_UNITS,
+    SPEED,
+    Rule,
+    position_on,
+)
 
 _LONG_AGO = 255
 """Counters start here, and stop here."""

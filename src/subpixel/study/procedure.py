@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from subpixel.cartridge import Cartridge, Region
-from subpixel.codegen.rule import Rule
 from subpixel.codegen.rule.playing import paths
+from subpixel.codegen.rule.program import Rule
 from subpixel.console import Console
 from subpixel.console.playback import Progress, as_presses, play
 from subpixel.errors import InputError

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from subpixel.codegen.rule import Rule
 from subpixel.codegen.rule.playing import paths
+from subpixel.codegen.rule.program import Rule
 from subpixel.presses import Button, Presses
 from subpixel.study import scripts
 from subpixel.study.lab import Axis, Lab

@@ -6,8 +6,7 @@ from subpixel.analysis import algebra as al
 from subpixel.analysis.expressions import FALSE, TRUE, Table, const, variable
 from subpixel.analysis.statements import Assign, If
 from subpixel.codegen.movement import Constant, Field, Sort
-from subpixel.codegen.rule import DIRECTION, DOWN, GROUND, Rule
-from subpixel.codegen.rule.program import position_on
+from subpixel.codegen.rule.program import DIRECTION, DOWN, GROUND, Rule, position_on
 from subpixel.study.figures import Walk
 from subpixel.study.trials import Ints, flight
 

@@ -9,7 +9,7 @@ from subpixel.asm import Assembly, assemble
 from subpixel.cartridge import Cartridge, Region
 from subpixel.codegen.cartridge.rules import standing_source
 from subpixel.codegen.encoding import encode_rule
-from subpixel.codegen.rule import Rule
+from subpixel.codegen.rule.program import Rule
 from subpixel.codegen.rule.sentences import Paragraph, Voice
 from subpixel.console.playback import Progress
 from subpixel.presses import Button, Presses

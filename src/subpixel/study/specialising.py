@@ -19,8 +19,7 @@ from subpixel.analysis.program import Program, changed, renamed, without_dead_st
 from subpixel.analysis.specialising import Specialiser
 from subpixel.analysis.statements import Assign, Section, assigned, mapped, read, with_values
 from subpixel.codegen.movement import BUTTONS, Enumeration, Field, Movement, Sort
-from subpixel.codegen.rule import DIRECTION, DOWN, GROUND, Rule
-from subpixel.codegen.rule.program import SPEED
+from subpixel.codegen.rule.program import DIRECTION, DOWN, GROUND, SPEED, Rule
 from subpixel.presses import Button
 from subpixel.study.flat_ground import Floor, from_the_start, start_of, value_of
 from subpixel.study.lift import NotLiftedError

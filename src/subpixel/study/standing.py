@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from subpixel.codegen.movement import Movement
-from subpixel.codegen.rule import Rule
+from subpixel.codegen.rule.program import Rule
 from subpixel.console.playback import Progress
 from subpixel.presses import Button
 from subpixel.study import scripts

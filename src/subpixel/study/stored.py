@@ -9,7 +9,7 @@ from subpixel.cartridge import Region
 from subpixel.codegen import encoding
 from subpixel.codegen.cartridge.rules import feel_source
 from subpixel.codegen.movement import Movement
-from subpixel.codegen.rule import Rule
+from subpixel.codegen.rule.program import Rule
 from subpixel.errors import InputError
 from subpixel.files import GAME_SUFFIXES, StrPath, read_text
 from subpixel.study.first_format import migrated

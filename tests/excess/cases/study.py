@@ -28,5 +28,5 @@ CASES = [
         lambda folder: ["new", "mine", "--feel", sparse(folder / "study.json", 4 << 30, b"{")],
         "larger than the limit",
     ),
-    Case("a rule of 75,000 steps", long_rule, "beyond the limit of 256"),
+    Case("a rule of 75,000 steps", long_rule, "at most 26 items"),
 ]

@@ -14,9 +14,9 @@ from subpixel.codegen.cartridge.routines import compiled
 from subpixel.codegen.cartridge.source import cartridge_source, rendered, template
 from subpixel.codegen.cartridge.storage import Labels, bounds
 from subpixel.codegen.movement import BUTTONS, Constant, Field, Kind, Level, Movement, Sort
-from subpixel.codegen.rule import DIRECTION, DOWN, GROUND, Rule
 from subpixel.codegen.rule.falling import CLEARANCE, Falling, endless_fall
 from subpixel.codegen.rule.playing import start_of, states
+from subpixel.codegen.rule.program import DIRECTION, DOWN, GROUND, Rule
 from subpixel.codegen.rule.sentences import Voice
 from subpixel.errors import InputError
 from subpixel.presses import Button

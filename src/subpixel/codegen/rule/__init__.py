@@ -3,7 +3,3 @@
 `program` has the type, `playing` runs one, and `falling` finds what a jump needs among ledges and
 ceilings. `sentences` says a rule in words, and `sources` writes it in each language.
 """
-
-from subpixel.codegen.rule.program import DIRECTION, DOWN, GROUND, Rule
-
-__all__ = ["DIRECTION", "DOWN", "GROUND", "Rule"]

@@ -6,8 +6,8 @@ from functools import cache, partial
 
 import numpy as np
 
-from subpixel.codegen.rule import Rule
 from subpixel.codegen.rule.playing import gauge_of, states
+from subpixel.codegen.rule.program import Rule
 from subpixel.presses import Button
 from subpixel.study.lab import Axis, Lab
 from subpixel.study.scripts import presses

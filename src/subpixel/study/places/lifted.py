@@ -54,8 +54,9 @@ def _confirmed(place: Place, tuning: Tuning, lab: Lab, origins: Origins) -> Plac
         raise NotFoundError(_NO_BYTES)
     obeyed, strayed = list[_Outcome](), dict[bool, str]()
     for value in _values_to_try(constant.value, knob)[:_MOST_TRIED]:
-        # On one side there may be a limit that play never met. The other side is still tried.
-        if (is_above := value > constant.value) in strayed:
+        # On one side there may be a limit that play never met. The other side is still tried, and
+        # so is twice the value: a speed that must meet its limit exactly then still does.
+        if (is_above := value > constant.value) in strayed and value != 2 * constant.value:
             continue
         outcome = _tried(tuning, constant, knob, value)
         if outcome.strayed:
