@@ -53,10 +53,10 @@ def _confirmed(place: Place, tuning: Tuning, lab: Lab, origins: Origins) -> Plac
     if (knob := constant.knob) is None:
         raise NotFoundError(_NO_BYTES)
     obeyed, strayed = list[_Outcome](), dict[bool, str]()
-    for value in _values_to_try(constant.value, knob)[:_MOST_TRIED]:
-        # On one side there may be a limit that play never met. The other side is still tried, and
-        # so is twice the value: a speed that must meet its limit exactly then still does.
-        if (is_above := value > constant.value) in strayed and value != 2 * constant.value:
+    to_try = _values_to_try(constant.value, knob)[:_MOST_TRIED]
+    for value in to_try:
+        # On one side there may be a limit that play never met. The other side is still tried.
+        if (is_above := value > constant.value) in strayed:
             continue
         outcome = _tried(tuning, constant, knob, value)
         if outcome.strayed:
@@ -67,7 +67,8 @@ def _confirmed(place: Place, tuning: Tuning, lab: Lab, origins: Origins) -> Plac
             break
     values = listed([*strayed.values()], "or") if strayed else ""
     left = values and f"With {values} the game left the changed program."
-    if strayed and len(obeyed) < _VALUES:
+    open_values = sum((value > constant.value) not in strayed for value in to_try)
+    if strayed and len(obeyed) < (1 if open_values == 1 else _VALUES):  # Below 2 there is only 1.
         raise NotFoundError(f"Its bytes were not confirmed. {left}")
     if not obeyed:
         raise NotFoundError("Its bytes were not confirmed: no value that they can hold showed.")
