@@ -14,7 +14,7 @@ GAMES = {
     "novathesquirrel.nes": (
         "200, 8 START, 100, 8 START, 100, 8 A, 120, 8 DOWN, 30, 8 A, 240",
         {"LAUNCH_SPEED": "lda #$B0", "PULL": "adc #$04", "ACCELERATION": "lda $DBF5,x"},
-        {"LAUNCH_SPEED": -64, "ACCELERATION": 4},
+        {"LAUNCH_SPEED": -64, "ACCELERATION": 1},
     ),
     "indivisibleonnes.nes": (
         "300, 8 A, 400",
