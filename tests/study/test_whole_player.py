@@ -150,7 +150,7 @@ _UNPROVED = {
     "super-tilt-bro": "scripts come to branches that play never reached",
 }
 _UNHOUSED = {
-    "indivisibleonnes": "play meets no wall on the right, and solid cells are taken for ledges",
+    "indivisibleonnes": "play meets no wall on the right, so the program stops at one",
     "super-tilt-bro": "its platforms are a list of boxes, which stay in the program",
 }
 _LONG = dict.fromkeys(_UNHOUSED, "each of the player's many states has its own copy of shared code")

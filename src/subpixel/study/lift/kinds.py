@@ -152,10 +152,11 @@ def with_kinds_named(movement: Movement, grid: Grid | None) -> Movement:
         for each in kinds
         if each.value != air and room.floor_under(air, each.value) is not None
     ]
-    walls = [
+    walls = [  # Play may have met walls on one side only.
         each.value
         for each in kinds
-        if floors and room.wall_at(air, floors[0], each.value, Button.RIGHT) is not None
+        for way in (Button.LEFT, Button.RIGHT)
+        if floors and room.wall_at(air, floors[0], each.value, way) is not None
     ]
     roles = {
         (False, False): ("AIR", ".", "the player passes through it"),
@@ -257,14 +258,14 @@ class _Room:
     def box(self, air: int, solid: int) -> tuple[int, int, int, int]:
         left, right = (self.wall_at(air, solid, solid, way) for way in (Button.LEFT, Button.RIGHT))
         rest = self.floor_under(air, solid)
-        if left is None or right is None or rest is None:
+        leeway = _ROOM_RIGHT - _ROOM_LEFT - 16  # With a wall on one side only, 16 px is a guess.
+        left = right - leeway if left is None and right is not None else left
+        if left is None or rest is None:
             return 0, 0, 16, 16
+        right = left + leeway if right is None else right
         jumps = (bytes(_SETTLING) + bytes([each]) * 60 for each in (Button.A, Button.B, Button.UP))
-        top = min(
-            y
-            for presses in jumps
-            for _, y in self._path(air, solid, solid, solid, presses)[_SETTLING:]
-        )
+        paths = (self._path(air, solid, solid, solid, presses)[_SETTLING:] for presses in jumps)
+        top = min((y for path in paths for _, y in path), default=rest)
         height = (_FLOOR - rest) - (_ROOM_TOP + 16 - top)
         height = height if 4 <= height <= 32 else 16
         return (
