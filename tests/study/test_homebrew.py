@@ -5,6 +5,7 @@ from peers import Cynes
 from peers.jumps import sprite_heights
 
 from subpixel import Cartridge, Presses
+from subpixel.codegen.rule.sources import Part, source_files
 from subpixel.study import NoJumpError, study
 
 pytestmark = pytest.mark.corpus
@@ -61,6 +62,23 @@ def test_a_jump_is_recovered_and_plays_the_same_on_cynes(corpus, name):
     for row in rows:
         cynes = Cynes(Cartridge.from_bytes(found.standing.assembly.data))
         assert sprite_heights(cynes, row.held) == list(row.game.heights)
+    check_ledges(found)
+
+
+def check_ledges(found):
+    """The exported jump comes to rest after any drop. Only a second jump works in the fall."""
+    module = {}
+    exec(source_files("any", 60, Part(found.rule, True), None)["jump.py"], module)
+    for drop in range(1, 65):
+        player, y = module["Jump"](), 0
+        for ground in [0] * 10 + [drop] * 200:
+            if player.mode == module["GROUND"] and ground > y:
+                player.fall()
+            y = player.step(False, ground)
+        assert (y, player.mode) == (drop, module["GROUND"])
+    player.fall()
+    path = [player.step(frame >= 16, 180) for frame in range(24)]
+    assert path == sorted(path) or found.traits[5].status == "exact"
 
 
 @pytest.mark.parametrize("name", OTHERS)

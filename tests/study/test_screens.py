@@ -11,7 +11,7 @@ from subpixel.analysis.program import Program
 from subpixel.study.lift.readable import _with_screens
 
 X, COUNT = variable("x"), variable("count")
-WALK = np.array([250, 254, 258, 400, 510, 513, 511, 300, 255])
+WALK = np.concatenate([np.arange(250, 520, 3), np.arange(520, 240, -2)])
 
 
 def xs_along_the_walk(counts):

@@ -11,7 +11,8 @@ from frozen.rules import JUMPS, RANDOM, simulate
 from subpixel import InputError
 from subpixel.codegen.encoding import decode_rule, encode_rule
 from subpixel.study import NoJumpError
-from subpixel.study.stored import open_rules, rules_of, to_text
+from subpixel.study.first_format import migrated
+from subpixel.study.stored import movement_of, open_rules, rules_of, to_text
 
 FROZEN = Path(__file__).parents[1] / "frozen/study"
 TEXT = (FROZEN / "study.json").read_text("utf-8")
@@ -61,6 +62,34 @@ def test_a_constant_of_a_stored_rule_can_be_edited(own_study):
     (launch,) = (each for each in record["rule"]["constants"] if "take-off" in each[2])
     launch[1] = -1280
     assert simulate(rules_of(record).jump, "A") == [-1280]
+
+
+def test_an_edit_of_a_rule_or_of_the_whole_player_reaches_the_whole_player(own_study):
+    def values(record):
+        return {each.variable.name: each.value for each in movement_of(record).constants}
+
+    for path in ["rule"], ["movement", "program"]:
+        record = json.loads(to_text(own_study[0].to_json()))
+        before, constants = values(record), reduce(getitem, path, record)["constants"]
+        next(each for each in constants if "take-off" in each[2])[1] = -1280
+        assert [n for name, n in values(record).items() if n != before[name]] == [-1280]
+
+
+def test_the_numbers_of_a_first_release_are_named_by_their_jobs():
+    def step(action, value, *when):
+        return {"when": when, "do": [{"action": action, "value": value}]}
+
+    def constants(steps, axis):
+        rule = migrated({"units": 16, "start": 0, "modes": [{"name": "a", "steps": steps}]}, axis)
+        return {each.variable.name: each.value for each in rule.constants}
+
+    move = {"do": [{"action": "move"}]}
+    steps = [step("set", 5, ["button", ">=", 1]), step("at_most", 70), move]
+    assert constants(steps, "y") == {"FALL_START_SPEED": 5, "FALL_CAP": 70}
+    steps = [step("add", 2), step("set", 0, ["speed", "<", 9]), move]
+    assert constants(steps, "x") == {"ACCELERATION": 2, "STOP_BELOW": 9}
+    steps = [{"do": [{"action": "follow", "moves": [-2, 0, 2]}]}, step("add", 1)]
+    assert constants(steps, "y") == {"ENTRIES_A_FRAME": 1}
 
 
 def test_a_walk_is_not_taken_for_a_jump(own_study):

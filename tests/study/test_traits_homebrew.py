@@ -31,7 +31,7 @@ GAMES = {
         {"top speed of the walk": 2},
     ),
     "driar.nes": ("300, 8 START, 240", "+--+---+", {"top speed": 2}),
-    "tigerjenny.nes": ("300, 8 START, 240", "-++----+", {"top speed of the walk": 0.875}),
+    "tigerjenny.nes": ("300, 8 START, 240", "-++-----", {"top speed of the walk": 0.875}),
     "super-tilt-bro.nes": (
         "200, 8 START, 120, 8 DOWN, 20, 8 DOWN, 20, 8 LEFT, 20, 8 START, 120, 8 START, 120,"
         " 8 START, 200",

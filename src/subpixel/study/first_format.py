@@ -44,6 +44,7 @@ _Name = Annotated[str, _Lower, Limits(pattern=r"^[a-z_]{1,40}$")]
 _Condition = tuple[
     Annotated[Literal["speed", "position", _Counter], _Lower], Literal["<", ">="], _Amount
 ]
+_HELD = {("button", ">=", 1), ("frames_up", "<", 1)}
 _NEEDS = {
     **dict.fromkeys(("add", "set", "at_most", "at_least"), ("value",)),
     **dict.fromkeys(("halve", "drag"), ("times",)),
@@ -132,6 +133,12 @@ class _Compiler:
         self._old, self._axis = old, axis
         self._position = position_on(axis, old.units)
         self._edge = min(old.units << 10, UNBOUNDED >> 2)
+        self._length = f"{f'1/{old.units} ' * (old.units > 1)}px"
+        actions = (each.action for mode in old.modes for step in mode.steps for each in step.do)
+        self._follows_a_table = "follow" in actions
+        self._speed_unit = (
+            "in entries of the table" if self._follows_a_table else f"in {self._length} a frame"
+        )
         self._starts: dict[Expr, int] = {self._position: old.start}
         self._constants: dict[tuple[str, int], Constant] = {}
         self._speed = self._field(SPEED, old.start_speed, -self._edge, self._edge - 1)
@@ -161,8 +168,7 @@ class _Compiler:
             body = If(al.is_zero(al.lookup(table, beat)), body), *_going_round(beat, len(skips))
         state = {name: name for name in self._starts}
         program = without_dead_state(Program(tidied(body), state, {self._axis: self._position}))
-        length = f"{f'1/{self._old.units} ' * (self._old.units > 1)}px"
-        meanings = {self._position: f"in {length}", self._speed: f"in {length} a frame"}
+        meanings = {self._position: f"in {self._length}", self._speed: self._speed_unit}
         modes = Enumeration(tuple(enumerate(each.name.upper() for each in self._old.modes)))
         return Rule(
             self._axis,
@@ -242,7 +248,10 @@ class _Compiler:
         length = next((n for n, each in enumerate(steps) if n and not each.otherwise), len(steps))
         chain: Block = ()
         for step in reversed(steps[:length]):
-            tests = (al.less(self._of[what], const(value)) for what, _, value in step.when)
+            tests = (
+                al.less(self._of[what], self._limit(what, value, step))
+                for what, _, value in step.when
+            )
             holds = (
                 t if c[1] == "<" else al.not_(t) for t, c in zip(tests, step.when, strict=True)
             )
@@ -298,14 +307,32 @@ class _Compiler:
         """A constant, called by its job."""
         if not action.value:
             return FALSE
-        key = (job := _job(action, step, self._axis)), action.value
+        job, unit = _job(action, step, self._axis), self._speed_unit
+        if self._follows_a_table:
+            job = "ENTRIES_A_FRAME" if action.action == "add" else "TURNING_ENTRY"
+        return self._constant(job, action.value, unit)
+
+    def _limit(self, what: str, value: int, step: _Step) -> Expr:
+        """The number in a condition, with a name if it is one to tune."""
+        first = step.do[0]
+        if what == "speed" and value not in (0, 1) and self._follows_a_table:
+            return self._constant("TURNING_ENTRY", value, self._speed_unit)
+        if what == "speed" and value > 1 and self._axis == "x" and first.action == "set":
+            job = "TOP_SPEED_FROM" if first.value else "STOP_BELOW"
+            return self._constant(job, value, self._speed_unit)
+        if what == "position" and first.action == "place":
+            return self._constant("LANDING_DEPTH", value, f"in {self._length}, below the ground")
+        if what.startswith("frames") and value > 1 and _HELD.intersection(step.when):
+            return self._constant("HOLD_LIMIT", value, "in frames")
+        return const(value)
+
+    def _constant(self, job: str, value: int, unit: str) -> Expr:
+        key = job, value
         if key not in self._constants:
             twins = sum(each == job for each, _ in self._constants)
-            edge = max(self._edge, 2 * abs(action.value))
+            edge = max(self._edge, 2 * abs(value))
             name = variable(f"{job}_{twins + 1}" if twins else job, -edge, edge - 1)
-            self._constants[key] = Constant(
-                name, action.value, f"in 1/{self._old.units} px a frame"
-            )
+            self._constants[key] = Constant(name, value, unit)
         return self._constants[key].variable
 
 
@@ -316,8 +343,11 @@ def _job(action: _Action, step: _Step, axis: str) -> str:
             return "ACCELERATION" if is_onwards else "FRICTION"
         return "TOP_SPEED" if action.action == "at_most" else "START_SPEED"
     if is_added:
-        is_held = {("button", ">=", 1), ("frames_up", "<", 1)}.intersection(step.when)
-        return ("HELD_PULL" if is_held else "PULL") if is_onwards else "THRUST"
+        pull = "HELD_PULL" if _HELD.intersection(step.when) else "PULL"
+        return pull if is_onwards else "THRUST"
+    if is_onwards and action.action == "set":
+        is_fast = all(what == "speed" and how == ">=" and n > 0 for what, how, n in step.when)
+        return "FALL_CAP" if is_fast else "FALL_START_SPEED"
     if is_onwards:
         return "LEAST_FALL_SPEED" if action.action == "at_least" else "FALL_CAP"
     if step.do[-1].action == "enter":

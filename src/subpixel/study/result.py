@@ -203,7 +203,17 @@ class Study:
             "places": self.places.to_json(),
             "change": self.change and self.change.to_json(),
             "designer": self.designer.to_json(),
-            "movement": movement.to_json(),
+            "movement": movement.to_json() | {"shared": self._shared_constants()},
+        }
+
+    def _shared_constants(self) -> dict[str, dict[str, int]]:
+        """Those that each rule has from the whole player."""
+        whole = self.subject.whole.movement.constants if self.subject.whole else ()
+        rules = {"jump": self.rule, "walk": self.walk and self.walk.rule}
+        return {
+            part: {each.variable.name: each.value for each in rule.constants if each in whole}
+            for part, rule in rules.items()
+            if rule
         }
 
 

@@ -26,7 +26,8 @@ from subpixel.study.lift import NotLiftedError
 
 _FRAMES = 520
 """Of each script: enough for a byte that counts them to come round, or to its limit."""
-_JUMPS, _FALLS, _WALKS = 160, 16, 48  # scripts
+_JUMPS, _FALLS, _DROPS, _WALKS = 160, 16, 48, 48  # scripts
+_MOVED_EVERY = 8  # frames of a fall, on average
 _LONGEST_HOLDS = (2, 4, 8, 16, 40, 100)
 _CLEAR, _FALLEN_THROUGH = -8, 24  # px from the ground
 _SIGNS = Button.LEFT.value, Button.RIGHT.value
@@ -72,9 +73,9 @@ def _cases(
     """The state and the pad of each frame of random presses, up to any stop.
 
     A walker is on a treadmill. A few jumpers are kept at the top of their jump, to meet a cap on
-    the fall that no jump reaches.
+    the fall that no jump reaches. Others are moved as they fall, to land as from any height.
     """
-    pads = _pads(button)
+    pads, rng = _pads(button), np.random.default_rng(0)
     lanes, names = np.arange(pads.shape[1]), program.inputs.union(program.state)
     state = {name: np.full(len(lanes), value) for name, value in start.items() if name in names}
     top, is_going = np.zeros(len(lanes), np.int64), lanes >= 0
@@ -88,8 +89,11 @@ def _cases(
         pixels = state[position] // units
         if button is DOWN:
             top, is_going = np.minimum(top, pixels), is_going & (pixels < _FALLEN_THROUGH)
-            is_kept = (lanes < _FALLS) & (top < _CLEAR) & (pixels > before[position] // units)
-            pixels = is_kept * (pixels - top)
+            is_falling = (top < _CLEAR) & (pixels > before[position] // units)
+            is_moved = (lanes < _FALLS + _DROPS) & (pixels < _CLEAR)
+            is_moved &= rng.integers(_MOVED_EVERY, size=len(lanes)) == 0
+            heights = np.where(is_moved, rng.integers(top + _CLEAR, -2), pixels)
+            pixels = is_falling * (pixels - np.where(lanes < _FALLS, top, heights))
         state[position] = state[position] - pixels * units
     if not len(seen[button][0]):
         raise NotLiftedError("On flat ground the player comes to a branch that play never took.")

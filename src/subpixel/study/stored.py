@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from subpixel.cartridge import Region
@@ -94,8 +94,20 @@ def movement_of(record: Any) -> Movement | None:
     """From a parsed study.json. Raises `InputError`, with no path."""
     match record:
         case {"format": version, "movement": {"exact": True, "program": dict(program)}}:
-            return encoding.decode(program) if version == FORMAT else None
+            return _with_edits(encoding.decode(program), record) if version == FORMAT else None
     return None
+
+
+def _with_edits(movement: Movement, record: Any) -> Movement:
+    """A constant that was edited in a rule is edited in the whole player too."""
+    rules, edits = rules_of(record), dict[str, int]()
+    for part, rule in ("jump", rules.jump), ("walk", rules.walk):
+        match record["movement"].get("shared"):
+            case dict(shared) if rule and isinstance(written := shared.get(part), dict):
+                values = {each.variable.name: each.value for each in rule.constants}
+                edits |= {name: n for name, n in values.items() if written.get(name, n) != n}
+    constants = (replace(e, value=edits.get(e.variable.name, e.value)) for e in movement.constants)
+    return replace(movement, constants=tuple(constants))
 
 
 def _region(name: object) -> Region:

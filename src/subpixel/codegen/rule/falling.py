@@ -17,6 +17,7 @@ CLEARANCE = 64
 _HOLDS = (1, 3, 8, 20, 70)
 _WAITS = 8  # frames: a press may be lost in one, and a standing player may sink in a cycle
 _LONGEST_JUMP, _AT_REST, _A_FALL = 300, 40, 60  # frames
+_PRESSES_IN_A_FALL = 1, 20  # frames after the last
 _LEAST_DROP = 16  # px
 
 
@@ -66,6 +67,7 @@ def _gathered(played: list[State], lane: int) -> State:
 
 def _needed(jump: Rule, starts: State, fields: Mapping[Expr, int]) -> dict[Expr, int]:
     wanted, kept = _drops(jump, starts, fields), dict(fields)
+    jumps_again = _jumps_again(jump, starts, fields)
     for name in fields:
         fewer = {each: value for each, value in kept.items() if each is not name}
         drops = _drops(jump, starts, fewer)
@@ -74,9 +76,22 @@ def _needed(jump: Rule, starts: State, fields: Mapping[Expr, int]) -> dict[Expr,
             drops.min() >= 0
             and (drops[2:] >= wanted[:-2]).all()
             and (drops[:-2] <= wanted[2:]).all()
+            and _jumps_again(jump, starts, fewer) == jumps_again
         ):
             kept = fewer
     return kept
+
+
+def _jumps_again(jump: Rule, starts: State, fields: Mapping[Expr, int]) -> list[bool]:
+    """For each, at a new press early in the fall and at one late in it: whether that lifts them."""
+    count = len(starts[jump.position])
+    state = starts | {name: np.full(count, value) for name, value in fields.items()}
+    up, rises = np.zeros(count, np.int64), list[bool]()
+    for wait in _PRESSES_IN_A_FALL:
+        *_, (_, state) = endless_fall(jump, state, up, wait)
+        moves = [move for move, _ in endless_fall(jump, state, up + 1, _WAITS)]
+        rises += (np.min(moves, axis=0) < 0).tolist()
+    return rises
 
 
 def _drops(jump: Rule, starts: State, fields: Mapping[Expr, int]) -> Lanes:

@@ -70,6 +70,12 @@ class Voice:
     def __init__(self, rule: Rule, button: str = "the button") -> None:
         self._rule, self._button, self._gauge = rule, button, gauge_of(rule)
         self._speed = rule.speed.variable if rule.speed and self._gauge else None
+        self._is_folded = any(
+            each.target is self._speed and _changes_sign(each) for each in assignments(rule.body)
+        )
+        """Some steps work on the speed's size, and there its sign is not the way of the move."""
+        if self._gauge and self._is_folded:
+            self._gauge = self._gauge._replace(sign=0)
         self._values = {each.variable: const(each.value) for each in rule.constants}
         changes = (
             al.subtract(s.value, s.target)
@@ -116,7 +122,7 @@ class Voice:
         elif isinstance(first, If):
             for at, (test, way) in enumerate(self._chain(first)):
                 lead = f"{'otherwise, ' * (at > 0)}{f'if {test}, ' * bool(test)}"
-                clauses.append(lead + self._work(way, f"if {test}" if test else "otherwise", lists))
+                clauses.append(lead + self._work(way, test and f"if {test}", lists))
         else:
             clauses = [self._work(step, "", lists)]
         return " ".join(f"{each[0].upper()}{each[1:]}." for each in clauses)
@@ -139,7 +145,7 @@ class Voice:
             if any(" and " in each or "," in each for each in deeds[:-1]):
                 return "; then ".join(deeds)
             return listed(deeds) if deeds else "do nothing"
-        lists.append((f"List {len(lists) + 1}, {when}:", block))
+        lists.append((f"List {len(lists) + 1}{when and f', {when}'}:", block))
         return f"follow list {len(lists)}"
 
     def _deed(self, statement: Assign) -> str:
@@ -188,6 +194,8 @@ class Voice:
     def _push(self, statement: Assign, value: Expr, step: Expr) -> str | None:
         assert self._gauge
         sign, is_jump = self._gauge.sign, self._rule.axis == "y"
+        if step.op is Op.CONST and self._is_folded:
+            return (_ADD if step.low > 0 else _TAKE).format(self._pace(abs(step.low)), "the speed")
         if step.op is Op.CONST:
             ways = ("pull down", "push up") if is_jump else ("push right", "push left")
             onwards, back = ways if sign else ("speed up", "slow down")
@@ -204,12 +212,9 @@ class Voice:
 
     def _test(self, e: Expr) -> str:
         if e.op in (Op.ALL, Op.ANY):
-            parts = (
-                f"{'both' if each.op is Op.ALL else 'either'} " * (each.op in (Op.ALL, Op.ANY))
-                + self._test(each)
-                for each in e.parts
-            )
-            return (" and " if e.op is Op.ALL else " or ").join(parts)
+            comma = "," * any(each.op in (Op.ALL, Op.ANY) for each in e.parts)
+            parts = ("either " * (each.op is Op.ANY) + self._test(each) for each in e.parts)
+            return (f"{comma} and " if e.op is Op.ALL else f"{comma} or ").join(parts)
         plain = al.substituted(e, self._values)
         if len(plain.variables) == 1:
             (name,) = plain.variables
@@ -310,6 +315,10 @@ def pixels(value: int, units: float) -> str:
     """
     text = f"{value / units:.3g}"
     return f"{text} px" if float(text) * units == value else f"{text} ({value}/{units:g}) px"
+
+
+def _changes_sign(statement: Assign) -> bool:
+    return statement.value is al.scale(statement.target, -1)
 
 
 def _steps(block: Block) -> Iterator[Block]:

@@ -152,7 +152,7 @@ def _braking(
 ) -> Finding:
     sentences, figures = [], list[Figure]()
     for gait in gaits:
-        count, pixels, loss = _slowing(gait, _slide(gait, pad))
+        count, pixels, loss = _slowing(gait, slide := _slide(gait, pad))
         meter, (time, distance, rate) = (
             gait.speedometer,
             (f"{t} from the {gait.name}" for t in titles),
@@ -163,6 +163,8 @@ def _braking(
             figures.append(Figure(rate, loss / meter.units, ACCELERATION))
             deed = f"{verb} {pixels:.4g} px in {frames(count)}, "
             deed += f"losing {meter.in_words(loss)} each frame"
+            if (last := meter.speeds(slide)[-1]) > max(2 * loss, meter.units / 2):
+                deed += f", and then {at_once} from {meter.in_words(last)}"
         elif count:
             deed = f"goes on for {frames(count)}, and then {at_once}"
         sentences.append(f"From the {gait.name} the player {deed}.")
@@ -175,11 +177,14 @@ def air_control(walk: Gait, jump: Button, wind_up: int, top: int) -> Finding:
     """`wind_up` is the frames from the press to leaving the ground, and `top` the jump's pixel."""
     meter, right, left = walk.speedometer, Button.RIGHT.value, Button.LEFT.value
 
-    def flown(runner: Runner, before: int, steering: int) -> list[Frame]:
-        """A jump, and as long a fall as the player can be kept in."""
+    def flown(runner: Runner, before: int, steering: int, *, waits: bool = False) -> list[Frame]:
+        """A jump, and as long a fall as the player can be kept in. Steering may wait for that."""
         runner = runner.fork()
         start = runner.play(hold(jump | before, wind_up + _CLEAR_OF_THE_GROUND))[-1:]
         runner.hovers_at = top // 2
+        for _ in range(_PATIENCE * waits):
+            if (start := runner.play([jump]))[-1].down > 0:
+                break
         played = runner.play(hold(jump | steering, 3 * _STEADY))
         return start + list(takewhile(lambda each: each.y < runner.standing.start, played))
 
@@ -199,11 +204,15 @@ def air_control(walk: Gait, jump: Button, wind_up: int, top: int) -> Finding:
     def gain(played: Sequence[Frame]) -> int:
         return meter.usual_change([_AT_REST, *played[: _fastest(played)]])
 
-    in_air = gain(steered), max(meter.speeds(steered)), loss(coasting), loss(turned)
+    in_air = [gain(steered), max(meter.speeds(steered)), loss(coasting), loss(turned)]
     losses = (loss([*_slide(walk, pad), _AT_REST]) for pad in (0, left))
-    on_ground = gain(walk.run_up), round(walk.top_speed * meter.units), *losses
+    on_ground = [gain(walk.run_up), round(walk.top_speed * meter.units), *losses]
     names = ["acceleration", "top speed", "friction", "turning"]
     names = names if any(each.across < 0 for each in turned) else names[:-1]
+    if (in_a_fall := gain(flown(walk.ready, 0, right, waits=True))) != in_air[0]:
+        names.insert(1, "acceleration in a fall")
+        in_air.insert(1, in_a_fall)
+        on_ground.insert(1, on_ground[0])
     figures = tuple(
         Figure(
             f"{name} {where}", value / meter.units, SPEED if name == "top speed" else ACCELERATION

@@ -209,16 +209,20 @@ def _jumps_as_from_the_ground(jumper: Jumper, runner: Runner, air_jumps: int) ->
     return rises and (not air_jumps or jumper.spend_air_jumps(runner) == air_jumps)
 
 
-def remembered_press(jumper: Jumper, air_jumps: int) -> Finding:
-    """A press that is remembered for n frames comes n frames before the first that is prompt."""
-    _check_countable(air_jumps)
+def _frames_remembered(jumper: Jumper, hover: int) -> tuple[int, int, int]:
+    """Of a tap, of a held press, and of the earliest press tried, in a fall made so much longer.
+
+    A press that is remembered for n frames comes n frames before the first that is prompt.
+    """
     runner, moments = jumper.in_the_air(), list[Runner]()
     jumper.spend_air_jumps(runner)
-    runner.hovers_at, runner.hovers_for = jumper.top, _EARLIEST
+    runner.hovers_at, runner.hovers_for = jumper.top, hover
+    falls_from = 0
     while runner.y < runner.standing.start and len(moments) < LONGEST_JUMP:
         moments.append(runner.fork())
-        runner.play([0])
-    first = len(moments) - _EARLIEST
+        if runner.play([0])[0].down <= 0 and not hover:
+            falls_from = len(moments) + 1
+    first = max(len(moments) - _EARLIEST, min(falls_from, len(moments)))
     moments += (runner.after(hold(0, n)) for n in range(2 * _SOON))
 
     def take_off(press: int, held: int) -> int | None:
@@ -241,8 +245,17 @@ def remembered_press(jumper: Jumper, air_jumps: int) -> Finding:
         raise UntestableError(f"No press within {2 * _SOON} frames of a landing jumps.")
     ready = min(holds.values()) - min(at - press for press, at in holds.items())
     tapped, kept = (max(ready - min(each, default=ready), 0) for each in (taps, holds))
+    return tapped, kept, ready - first
+
+
+def remembered_press(jumper: Jumper, air_jumps: int) -> Finding:
+    """The jump's own fall is tried first: from another height, the landing may be another."""
+    _check_countable(air_jumps)
+    tapped, kept, tried = _frames_remembered(jumper, 0)
+    if kept >= tried:
+        tapped, kept, tried = _frames_remembered(jumper, _EARLIEST)
     held_on = jumper.runner.fork().play(hold(jumper.button, 2 * jumper.landing + 2 * _SOON))
-    repeats, tried = bool(jumper.flight(held_on[jumper.landing :])), ready - first
+    repeats = bool(jumper.flight(held_on[jumper.landing :]))
     again = "It jumps whenever the button is down, with no new press."
     if not tapped and (repeats or not kept):
         text = f"A press up to {frames(tried)} before landing is lost"
