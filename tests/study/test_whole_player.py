@@ -237,7 +237,7 @@ def test_the_state_is_named_for_the_rules_that_the_game_has(subjects, name):
 _EQUAL = "two rules have one value, so the program has one statement for both"
 _BY_BYTES = "the fall's cap is near 256, and its tests are a byte at a time"
 _MISSED = dict.fromkeys(["hand 2", "banked 3", "banked 4"], _EQUAL)
-_MISSED |= dict.fromkeys(["c 2", "c 3", "c 4"], _BY_BYTES)
+_MISSED["c 3"] = _BY_BYTES
 
 
 @each_of(GENERATED, _MISSED)

@@ -93,9 +93,10 @@ def speed_jumps(jumper: Jumper, gaits: Sequence[Gait]) -> Finding:
         runner = gait.ready.fork()
         for held in range(gait.frames_to_top + 2):
             pad = gait.forwards if held else gait.extra
-            flights = [jumper.jump(runner, pad, held) for held in (jumper.landing, 1)]
+            flights = [jumper.jump(runner, pad, each) for each in (jumper.landing, 1)]
             speed = runner.play([gait.forwards])[0].across / runner.x_units if held else 0
-            by_speed.setdefault(speed, tuple(_moves(jumper, each) for each in flights))
+            if speed or not by_speed:  # The last at each: a game may go by the frame before.
+                by_speed[speed] = tuple(_moves(jumper, each) for each in flights)
     kinds: list[tuple[float, tuple[list[int], ...]]] = []
     for speed, moves in sorted(by_speed.items()):
         if all(moves) and (not kinds or not all(map(_is_alike, moves, kinds[-1][1]))):
@@ -156,10 +157,11 @@ def second_jump(jumper: Jumper) -> tuple[Finding, int]:
         Figure("from the press to the first move", delay or 0, FRAMES),
         Figure("launch", -played[0].down / units, SPEED),
     )
-    first = works[0] + _TAP + 2
-    when = (
-        "at any time in the air" if works[0] <= _TAP else f"from frame {first} of the shortest jump"
-    )
+    # While the player rises at about that speed anyway, a jump shows only by being spent.
+    early = (each.after(hold(jumper.button, _TAP)) for each, _ in tries[: works[0]])
+    first = next((n for n, e in enumerate(early) if jumper.spend_air_jumps(e) < count), works[0])
+    when = f"from frame {first + _TAP + 2} of the shortest jump"
+    when = "at any time in the air" if first <= _TAP else when
     times = ("once" if count == 1 else f"{count} times") + " or more" * (count == MOST_COUNTED)
     text = (
         f"A new press jumps again {times}, {when}, at {pixels(-played[0].down, units)} a frame. "
