@@ -61,6 +61,11 @@ def test_junk_in_an_old_header_is_kept_but_not_believed(junk):
     assert replace(cartridge.header, battery=True).to_bytes() == image("01 01 13", 0)
 
 
+def test_junk_that_begins_after_the_mapper_leaves_it_whole():
+    cartridge = Cartridge.from_bytes(image("02 01 50 40 00 00" + b"Ni0330".hex(), 40 * KB))
+    assert (cartridge.mapper, cartridge.prg_ram_size) == (69, 8 * KB)
+
+
 def test_an_old_header_may_give_its_ram_but_not_its_region():
     cartridge = Cartridge.from_bytes(image("01 00 10 00 04 01", 16 * KB))
     assert (cartridge.prg_ram_size, cartridge.region) == (32 * KB, Region.NTSC)

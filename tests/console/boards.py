@@ -74,7 +74,7 @@ def units(*banks, size):
 RAM = [0] * 8
 MMC3_TILES = [10, 11, 20, 21, 30, 31, 32, 33]
 SCATTERED = [40, 3, 17, 63, 0, 22, 9, 31]
-MMC1, MMC3 = sized(1, 128, 64), sized(4, 128, 64)
+MMC1, MMC3, TXSROM = sized(1, 128, 64), sized(4, 128, 64), sized(118, 128, 128)
 MMC2_BANKS = writes("store", {0xA000: 5, 0xB000: 3, 0xC000: 3, 0xD000: 9, 0xE000: 9})
 ACTION53, UNROM512, CAMERICA = sized(28, 512, 0), sized(30, 512, 0), sized(71, 128, 0)
 NINA_BANKS = writes("store", {0x7FFD: 1, 0x7FFE: 5, 0x7FFF: 2})
@@ -98,6 +98,10 @@ CASES = {
     "MMC1 512 KB": Case(sized(1, 512, 0), mmc1(0x0F, 0x10, 0x10, 2), [36, 37, 62, 63], [0] * 8),
     "MMC3": Case(MMC3, mmc3(0, 0), [5, 9, 14, 15], MMC3_TILES, VERTICAL),
     "MMC3 swapped": Case(MMC3, mmc3(0xC0, 1), [14, 9, 5, 15], [30, 31, 32, 33, 10, 11, 20, 21]),
+    "MMC3 starts horizontal": Case(MMC3, "", [0, 1, 14, 15]),
+    "MMC3 starts vertical": Case(
+        {**MMC3, "mirroring": Mirroring.VERTICAL}, "", [0, 1, 14, 15], nametables=VERTICAL
+    ),
     "MMC3 four screens": Case(
         {**MMC3, "mirroring": Mirroring.FOUR_SCREEN},
         mmc3(0x40, 1),
@@ -173,6 +177,42 @@ CASES = {
     "Camerica one screen unsaid": Case(
         CAMERICA, "store $C000, 2 / store $9000, $10", units(2, 7, size=2), RAM, SINGLE
     ),
+    "78 one screen": Case(
+        sized(78, 128, 128), latch(0x9D), units(5, 7, size=2), units(9, size=8), SINGLE
+    ),
+    "78 two ways": Case(
+        sized(78, 128, 128, submapper=3),
+        latch(0x1A),
+        units(2, 7, size=2),
+        units(1, size=8),
+        VERTICAL,
+    ),
+    "78 two ways by an old header": Case(
+        sized(78, 128, 128, mirroring=Mirroring.FOUR_SCREEN), latch(2), units(2, 7, size=2)
+    ),
+    "87": Case(sized(87, 32, 32), "store $7000, 1", [0, 1, 2, 3], units(2, size=8)),
+    "87 with a battery": Case(
+        sized(87, 32, 32, battery=True), "store $6000, 2", [0, 1, 2, 3], units(1, size=8)
+    ),
+    "TxSROM": Case(
+        TXSROM,
+        f"{mmc3(0, 0)} / store MMC3_SELECT, 1 / store MMC3_BANK, $80 + 20",
+        [5, 9, 14, 15],
+        MMC3_TILES,
+    ),
+    "TxSROM swapped": Case(
+        TXSROM,
+        f"{mmc3(0x80, 1)} / store MMC3_SELECT, $83 / store MMC3_BANK, $80 + 31",
+        [5, 9, 14, 15],
+        [30, 31, 32, 33, 10, 11, 20, 21],
+        [0, 1, 0, 0],
+    ),
+    "140": Case(sized(140, 128, 128), "store $6000, $2B", units(2, size=4), units(11, size=8)),
+    "180": Case(sized(180, 128, 0), latch(5), units(0, 5, size=2), RAM),
+    "Sunsoft-1": Case(sized(184, 32, 32), "store $6000, $63", [0, 1, 2, 3], units(3, 6, size=4)),
+    "Sunsoft-1 upper half": Case(
+        sized(184, 32, 32), "store $6000, $10", [0, 1, 2, 3], units(0, 5, size=4)
+    ),
     "HES": Case(
         sized(113, 256, 128),
         "store $5F00, $EA / store $4200, 0",
@@ -200,6 +240,8 @@ NOT_ON_NESTOPIA = {
     "Namco 108 unbanked": "it ignores the submapper",
     "UNROM 512 four screens": "it gives one screen",
     "UNROM 512 in flash": "it has no flash, and takes any write for the register",
+    "78 two ways by an old header": "it needs the submapper",
+    "Sunsoft-1 upper half": "it takes the top bit of that bank from the register",
     "Camerica ignores $8000": "it takes any write for the bank register",
     "Camerica one screen unsaid": "it needs the submapper",
 }

@@ -130,10 +130,15 @@ BOARD_ACTIONS = {
     30: _write_flash,
     34: _write_among(0x7FFD, 0x7FFE, 0x7FFF),
     69: _fme7_interrupt,
+    87: _write_among(0x6000),
     113: _write_among(0x4100),
+    118: _mmc3_interrupt,
+    140: _write_among(0x6000),
+    184: _write_among(0x7FFF),
     206: _write_among(0x8000, 0x8001),
 }
 ACKNOWLEDGEMENTS = {4: "sta $E000\n sta $E001", 69: _fme7_write(13, 0x81)}
+ACKNOWLEDGEMENTS[118] = ACKNOWLEDGEMENTS[4]
 
 
 def _actions(rng):

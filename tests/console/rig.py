@@ -10,8 +10,8 @@ from subpixel.cartridge import Cartridge, Header, Mirroring
 
 PROGRAMS = Path(__file__).with_name("programs")
 KB = 1024
-WITH_TILE_ROM = (3, 9, 10, 11, 66, 69, 113, 206)
-WITH_RAM = (0, 1, 2, 4, 10, 34, 69)
+WITH_TILE_ROM = (3, 9, 10, 11, 66, 69, 78, 87, 113, 118, 140, 184, 206)
+WITH_RAM = (0, 1, 2, 4, 10, 34, 69, 118, 180)
 
 SNIPPET = """
 .include "common.s"
@@ -69,9 +69,11 @@ def busy(mapper, *, sample=True):
     rng = random.Random(mapper)
     defines = {"MAPPER": mapper, "SAMPLE": int(sample)}
     program = assemble_file(PROGRAMS / "busy.s", defines=defines).data[-8 * KB :]
-    banks = 1 if mapper in (0, 3) else 2
-    prg = b"".join(rng.randbytes(24 * KB) + program for _ in range(banks))
-    tiles = rng.randbytes(32 * KB) if mapper in WITH_TILE_ROM else b""
+    banks = 1 if mapper in (0, 3, 87, 184) else 2
+    size = 16 * KB if mapper == 180 else 32 * KB  # Its vectors are in the bank that switches.
+    prg = b"".join(rng.randbytes(size - 8 * KB) + program for _ in range(banks * 32 * KB // size))
+    # Nestopia's Sunsoft-1 differs in the top bit of a bank, which 16 KB do not use.
+    tiles = rng.randbytes((16 if mapper == 184 else 32) * KB) if mapper in WITH_TILE_ROM else b""
     ram = 8 * KB if mapper in WITH_RAM else 0
     header = Header(len(prg), len(tiles), mapper, mirroring=Mirroring.VERTICAL, prg_ram_size=ram)
     return Cartridge(header, prg=prg, chr=tiles)

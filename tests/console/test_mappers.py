@@ -245,4 +245,4 @@ def test_a_saved_snapshot_holds_the_whole_board(mapper):
 def test_any_other_mapper_is_refused_by_number(mapper):
     with pytest.raises(InputError, match=f"uses mapper {mapper},") as refusal:
         Console(snippet("", mapper=mapper))
-    assert "0, 1, 2, 3, 4, 7, 9, 10, 11, 28, 30, 34, 66, 69, 71, 113, 206." in refusal.value.mend
+    assert "0, 1, 2, 3, 4, 7, 9, 10, 11, 28, 30, 34, 66, 69, 71, 78, 87, 113," in refusal.value.mend

@@ -22,7 +22,7 @@ _VERSION_BITS, _NES2 = 0x0C, 0x08  # In byte 7.
 
 # What an old header leaves unsaid follows from the mapper. Boards that never had RAM at $6000 get
 # none, since a game may count on reading nothing there.
-_MAPPERS_WITHOUT_RAM = (7, 9, 11, 28, 30, 66, 71, 113, 206)
+_MAPPERS_WITHOUT_RAM = (7, 9, 11, 28, 30, 66, 71, 78, 87, 113, 140, 180, 184, 206)
 _USUAL_TILE_RAM_SIZES = {28: 32 * 1024, 30: 32 * 1024}
 UNROM_512 = 30  # It reads two bits of byte 6 in its own way, and saves in flash.
 
@@ -102,7 +102,8 @@ class Header:
     @classmethod
     def _from_ines(cls, raw: bytes) -> Self:
         # Early tools signed their work from byte 7 on ("DiskDude!"), which is no mapper number.
-        signed = raw[7] & _VERSION_BITS or any(raw[12:])
+        # Others began at byte 10 ("Ni0330"), and left the mapper alone.
+        signed = raw[7] & _VERSION_BITS or (any(raw[12:]) and any(raw[8:10]))
         mapper_high, ram_banks = (0, 0) if signed else (raw[7] & 0xF0, raw[8])
         mapper = mapper_high | raw[6] >> 4
         return cls(

@@ -17,8 +17,8 @@ _LARGEST_TILE_RAM = 256 * 1024
 _LARGEST_FLASH = 512 * 1024
 
 _UXROM, _CNROM, _MMC3, _AXROM, _COLOR_DREAMS = 2, 3, 4, 7, 11
-_UNROM_512, _BNROM, _GXROM, _FME7 = 30, 34, 66, 69
-_MMC6, _NINA_001 = 1, 1  # Submappers of _MMC3 and _BNROM.
+_UNROM_512, _BNROM, _GXROM, _FME7, _IREM_78 = 30, 34, 66, 69, 78
+_MMC6, _NINA_001, _TWO_WAYS = 1, 1, 3  # Submappers of _MMC3, _BNROM and _IREM_78.
 _WITH_CONFLICTS = 2  # The submapper that says so, on every mapper that has one for it.
 
 MAPPERS = tuple(itertools.takewhile((-1).__ne__, map(core.nes_mapper_number, itertools.count())))
@@ -54,7 +54,7 @@ class Chips:
                 "ram_size": _ram_size(cartridge),
                 "mapper": cartridge.mapper,
                 "submapper": _submapper(cartridge),
-                "mirroring": _MIRRORINGS[cartridge.mirroring],
+                "mirroring": _MIRRORINGS[_mirroring(cartridge)],
                 "bus_conflicts": _has_bus_conflicts(cartridge),
                 "flash": _has_flash(cartridge),
             },
@@ -70,7 +70,14 @@ def _submapper(cartridge: Cartridge) -> int:
     # An old header cannot tell an MMC6 from an MMC3, whose games do as well without the RAM lock.
     if cartridge.mapper == _MMC3 and cartridge.battery and not cartridge.header.nes2:
         return _MMC6
+    if cartridge.mapper == _IREM_78 and cartridge.mirroring is Mirroring.FOUR_SCREEN:
+        return _TWO_WAYS
     return 0
+
+
+def _mirroring(cartridge: Cartridge) -> Mirroring:
+    """Mapper 78 has no four screens. Old headers use that bit to tell its two boards apart."""
+    return Mirroring.HORIZONTAL if cartridge.mapper == _IREM_78 else cartridge.mirroring
 
 
 def _has_bus_conflicts(cartridge: Cartridge) -> bool:

@@ -24,6 +24,15 @@
         fme7_write 12, 0
 .elseif MAPPER = 113
         store $4100, $80
+.elseif MAPPER = 118
+        store MMC3_RAM, $80
+        .repeat 8, n
+        store MMC3_SELECT, n
+        store MMC3_BANK, n * 2
+        .endrepeat
+.elseif MAPPER = 180
+.zero:  lda #0                      ; Nestopia starts in the last bank.
+        sta .zero + 1
 .elseif MAPPER = 206
         .repeat 8, n
         store MMC3_SELECT, n
@@ -37,7 +46,7 @@
 .if MAPPER = 1
         and #1
         sta $E000                   ; A bit a frame, so that the shifter is usually part full.
-.elseif MAPPER = 4 || MAPPER = 206
+.elseif MAPPER = 4 || MAPPER = 118 || MAPPER = 206
         ldx #6
         stx MMC3_SELECT
         and #3
@@ -57,6 +66,8 @@
         sta FME7_VALUE
 .elseif MAPPER = 113
         sta $4100
+.elseif MAPPER = 87 || MAPPER = 140 || MAPPER = 184
+        sta $6000
 .elseif MAPPER != 0
         and #$13
         tax
@@ -73,7 +84,7 @@
 FME7_CYCLES = 24000
 
 .macro ask_for_irq
-.if MAPPER = 4
+.if MAPPER = 4 || MAPPER = 118
         store MMC3_LATCH, 200
         sta MMC3_RELOAD
         sta MMC3_IRQ_ON
@@ -83,7 +94,7 @@ FME7_CYCLES = 24000
 .endmacro
 
 .macro acknowledge_irq
-.if MAPPER = 4
+.if MAPPER = 4 || MAPPER = 118
         sta MMC3_IRQ_OFF
 .elseif MAPPER = 69
         fme7_write FME7_IRQ, 0

@@ -8,6 +8,9 @@
 #include "mappers/fme7.c"
 #include "mappers/gxrom.c"
 #include "mappers/hes.c"
+#include "mappers/irem78.c"
+#include "mappers/jaleco140.c"
+#include "mappers/jaleco87.c"
 #include "mappers/mmc1.c"
 #include "mappers/mmc2.c"
 #include "mappers/mmc3.c"
@@ -16,14 +19,18 @@
 #include "mappers/namco108.c"
 #include "mappers/nina001.c"
 #include "mappers/nrom.c"
+#include "mappers/sunsoft1.c"
+#include "mappers/txsrom.c"
+#include "mappers/unrom180.c"
 #include "mappers/unrom512.c"
 #include "mappers/uxrom.c"
 
 /* In order of number. */
 static const Mapper *const mappers[] = {
-    &nrom,  &mmc1, &uxrom,        &cnrom,    &mmc3,     &mmc3a, &axrom,
-    &mmc2,  &mmc4, &color_dreams, &action53, &unrom512, &bnrom, &nina001,
-    &gxrom, &fme7, &camerica,     &hes,      &namco108,
+    &nrom,      &mmc1,     &uxrom,        &cnrom,    &mmc3,     &mmc3a, &axrom,
+    &mmc2,      &mmc4,     &color_dreams, &action53, &unrom512, &bnrom, &nina001,
+    &gxrom,     &fme7,     &camerica,     &irem78,   &jaleco87, &hes,   &txsrom,
+    &jaleco140, &unrom180, &sunsoft1,     &namco108,
 };
 
 static const Mapper *find_mapper(const NesCartridge *cartridge) {
@@ -162,7 +169,7 @@ static void board_power_on(Nes *nes) {
         copy_bytes(flash.bytes, nes->host.cartridge.prg, flash.size);
         nes->host.cartridge.prg = flash.bytes;
     }
-    if (nes->host.mapper->power_on) nes->host.mapper->power_on(&nes->board);
+    if (nes->host.mapper->power_on) nes->host.mapper->power_on(nes);
 }
 
 int nes_mapper_number(size_t index) {

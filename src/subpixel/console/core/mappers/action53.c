@@ -6,7 +6,7 @@ enum { ACTION53_CHR = 0x00, ACTION53_INNER = 0x01, ACTION53_MODE = 0x80, ACTION5
 enum { ACTION53_TWO_SCREENS = 0x02, ACTION53_FIX_LAST = 0x04, ACTION53_PRG_16K = 0x08 };
 
 /* Only this much is promised: the last 16 KB are at $C000. Reset changes nothing. */
-static void action53_power_on(Board *board) { board->action53.outer = 0xFF; }
+static void action53_power_on(Nes *nes) { nes->board.action53.outer = 0xFF; }
 
 static bool action53_write_low(Nes *nes, uint16_t address, uint8_t value) {
     if ((address & 0xF000) == 0x5000) nes->board.action53.select = value & 0x81;

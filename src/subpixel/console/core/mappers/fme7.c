@@ -7,9 +7,9 @@ enum { FME7_BANK = 0x3F, FME7_RAM = 0x40, FME7_RAM_ENABLED = 0x80 };
 enum { FME7_IRQ_ENABLED = 0x01, FME7_COUNTING = 0x80 };
 
 /* The registers hold no known value at power-on. These make the board look like NROM. */
-static void fme7_power_on(Board *board) {
+static void fme7_power_on(Nes *nes) {
     static const uint8_t in_order[] = {0, 1, 2, 3, 4, 5, 6, 7, 0, 0, 1, 2};
-    copy_bytes(board->fme7.banks, in_order, sizeof in_order);
+    copy_bytes(nes->board.fme7.banks, in_order, sizeof in_order);
 }
 
 /* Nothing can read the counter, so it is brought up to date only when it is written. */

@@ -1,4 +1,6 @@
 /* Mapper 66, GxROM: one register chooses 32 KB of program and 8 KB of tiles. */
+#pragma once
+
 #include "layout.h"
 
 static void gxrom_lay_out(const Board *board, const NesCartridge *cartridge, Layout *layout) {

@@ -49,3 +49,8 @@ static bool write_latch(Nes *nes, uint16_t address, uint8_t value) {
     nes->board.latch = value;
     return true;
 }
+
+/* The `write_low` of a board that has its one register where others have RAM. */
+static bool write_latch_at_6000(Nes *nes, uint16_t address, uint8_t value) {
+    return address >= 0x6000 && write_latch(nes, address, value);
+}

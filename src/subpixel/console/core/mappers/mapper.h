@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     uint16_t number;
     uint8_t submapper; /* If not 0, this stands in for the plain mapper on that submapper alone. */
-    void (*power_on)(Board *board);
+    void (*power_on)(Nes *nes);
     /* The CPU wrote to $8000-$FFFF. Returns whether the layout may have changed. */
     bool (*write)(Nes *nes, uint16_t address, uint8_t value);
     /* The same for $4020-$7FFF, except where RAM takes the write. */

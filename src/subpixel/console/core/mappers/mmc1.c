@@ -4,7 +4,7 @@
 enum { MMC1_FIX_LAST = 0x04, MMC1_PRG_16K = 0x08, MMC1_CHR_4K = 0x10 };
 enum { MMC1_UNBANKED = 5 }; /* The submapper whose 32 KB of program bypass the chip. */
 
-static void mmc1_power_on(Board *board) { board->mmc1.control = MMC1_PRG_16K | MMC1_FIX_LAST; }
+static void mmc1_power_on(Nes *nes) { nes->board.mmc1.control = MMC1_PRG_16K | MMC1_FIX_LAST; }
 
 static bool mmc1_write(Nes *nes, uint16_t address, uint8_t value) {
     Mmc1 *chip = &nes->board.mmc1;

@@ -10,9 +10,10 @@ enum { MMC3_SWAP_PRG = 0x40, MMC3_SWAP_CHR = 0x80 };
 enum { MMC6_SUBMAPPER = 1 };
 
 /* The registers hold no known value at power-on. These make the board look like NROM. */
-static void mmc3_power_on(Board *board) {
+static void mmc3_power_on(Nes *nes) {
     static const uint8_t in_order[] = {0, 2, 4, 5, 6, 7, 0, 1};
-    copy_bytes(board->mmc3.banks, in_order, sizeof in_order);
+    copy_bytes(nes->board.mmc3.banks, in_order, sizeof in_order);
+    nes->board.mmc3.horizontal = nes->host.cartridge.mirroring == NES_HORIZONTAL;
 }
 
 static void mmc3_write_counter(Nes *nes, unsigned port, uint8_t value) {

@@ -2,7 +2,7 @@
  * choose 32 KB of program and two 4 KB of tiles. */
 #include "layout.h"
 
-static void nina001_power_on(Board *board) { board->nina001.chr[1] = 1; }
+static void nina001_power_on(Nes *nes) { nes->board.nina001.chr[1] = 1; }
 
 static bool nina001_write_low(Nes *nes, uint16_t address, uint8_t value) {
     Nina001 *chip = &nes->board.nina001;
