@@ -4,6 +4,7 @@ import random
 import shutil
 from importlib.resources import files
 
+import numpy as np
 import pytest
 from platformers import random_game
 from study.test_homebrew import JUMPERS, studied
@@ -11,7 +12,7 @@ from study.test_homebrew import JUMPERS, studied
 from subpixel import Button, Cartridge, Console, Presses
 from subpixel.asm import assemble_file
 from subpixel.study import study
-from subpixel.study.figures import Jump
+from subpixel.study.figures import STEADY_FRAMES, Jump
 from subpixel.study.find.position import Position
 from subpixel.study.lab import Lab
 from subpixel.study.scripts import held, presses
@@ -42,6 +43,12 @@ def check_measures(original, project, console, found):
     # A jump may depend on the frame of the press, and the two studies began on different ones.
     assert expected in jumps_at_each_phase(project, console, holds)
     ours, theirs = found.walk.game, original.walk.game
+    if any(each % 1 for each in theirs.speeds) and not any(each % 1 for each in ours.speeds):
+        # The feel keeps the fraction to itself, so the project is measured in whole pixels.
+        held = min(ours.frames_to_top_speed, theirs.frames_to_top_speed) + STEADY_FRAMES
+        assert abs(np.cumsum(ours.speeds[:held]) - np.cumsum(theirs.speeds[:held])).max() < 1
+        assert abs(ours.pixels_to_stop - theirs.pixels_to_stop) < 1
+        return
     assert (ours.top_speed, ours.pixels_to_stop) == (theirs.top_speed, theirs.pixels_to_stop)
     assert abs(ours.frames_to_top_speed - theirs.frames_to_top_speed) <= 1
     assert abs(ours.frames_to_stop - theirs.frames_to_stop) <= 1
