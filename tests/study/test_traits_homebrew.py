@@ -14,7 +14,7 @@ GAMES = {
         "++++--+-",
         {"top speed": 4, "friction from the walk": 4 / 16},
     ),
-    "indivisibleonnes.nes": ("300, 8 A, 400", "++++--?+", {"acceleration on the ground": 64 / 256}),
+    "indivisibleonnes.nes": ("300, 8 A, 400", "~~~~--~~", {"acceleration on the ground": 64 / 256}),
     "twindragons.nes": (
         "300, 8 START, 200, 8 START, 480",
         "-+++--+-",
