@@ -91,6 +91,8 @@ def test_study_json_has_the_figures_and_the_program(own_study):
     record = json.loads((own_study[1] / "study.json").read_bytes())["movement"]
     player = source_files(decode(record.pop("program")))["player.py"]
     assert player == (own_study[1] / "export/player.py").read_text("utf-8")
+    shared = record.pop("shared")
+    assert "LAUNCH_SPEED" in shared["jump"] and "TOP_SPEED" in shared["walk"]
     assert record == {
         "exact": True,
         "scripts": 200,
