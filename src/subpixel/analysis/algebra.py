@@ -405,6 +405,10 @@ def less(a: Expr, b: Expr) -> Expr:
     return at_least_zero(total([(b, 1), (a, -1)], -1))
 
 
+def equals(e: Expr, value: int) -> Expr:
+    return is_zero(add(e, -value))
+
+
 def truth(e: Expr) -> Expr:
     return e if e.is_condition else not_(is_zero(e))
 

@@ -197,9 +197,7 @@ def _forms(leaf: Expr, values: Lanes, holds: NDArray[np.bool_], *, is_kind: bool
         wanted = int(chosen[0]) & mask
         bits = al.and_(leaf, const(mask))
         yield (
-            al.truth(bits)
-            if wanted == mask and mask.bit_count() == 1
-            else al.is_zero(al.add(bits, -wanted))
+            al.truth(bits) if wanted == mask and mask.bit_count() == 1 else al.equals(bits, wanted)
         )
 
 
@@ -260,7 +258,7 @@ def _comparison(
         if least > outside.max() and (not exactly or least == outside.max() + 1):
             found = al.at_least_zero(al.add(number, -least))
         elif least == inside.max() and not (outside == least).any():
-            found = al.is_zero(al.add(number, -least))
+            found = al.equals(number, least)
         if found is not None:
             return found if is_true else al.not_(found)
     return None

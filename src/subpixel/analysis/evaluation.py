@@ -11,6 +11,7 @@ from subpixel.analysis.expressions import Expr, Op, Table
 from subpixel.analysis.statements import Assign, Block, If, Repeat, Section, Statement, Stop, stops
 
 Lanes = NDArray[np.int64]
+Truths = NDArray[np.bool_]
 Function = Callable[..., Lanes]
 """For a call. It is given the lanes' numbers, and then the arguments."""
 

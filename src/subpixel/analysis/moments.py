@@ -4,13 +4,10 @@ from collections.abc import Mapping, Sequence, Set
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
 from subpixel.analysis import algebra as al
-from subpixel.analysis.evaluation import Evaluator, Lanes
+from subpixel.analysis.evaluation import Evaluator, Lanes, Truths
 from subpixel.analysis.expressions import FALSE, Expr, Op, const
-
-Truths = NDArray[np.bool_]
 
 _BYTE = 8
 _BITWISE = Op.AND, Op.OR, Op.XOR

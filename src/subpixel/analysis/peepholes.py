@@ -53,7 +53,7 @@ def _each_threshold(e: Expr, domains: Domains) -> Expr | None:
         general = al.rewritten(e, {other: const(value), index: stand_in}.get)
         holds = Evaluator({stand_in: np.array(domain)})(general)
         passing.append({each for each, passes in zip(domain, holds, strict=True) if passes})
-    is_second = al.is_zero(al.add(other, -values[1]))
+    is_second = al.equals(other, values[1])
     first, second = passing
     return al.any_of(
         [

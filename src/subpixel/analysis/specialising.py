@@ -119,10 +119,12 @@ class Specialiser:
         }
 
         def decoded(name: Expr) -> Expr:
-            return al.total((_is(new[name], small), value) for value, small in codes[name].items())
+            return al.total(
+                (al.equals(new[name], small), value) for value, small in codes[name].items()
+            )
 
         def encoded(name: Expr, e: Expr) -> Expr:
-            return al.total((_is(e, value), small) for value, small in codes[name].items())
+            return al.total((al.equals(e, value), small) for value, small in codes[name].items())
 
         return changed(
             program,
@@ -204,10 +206,6 @@ class Specialiser:
                     each for each in test.parts if each is not part
                 )
                 yield (with_value(statement, rest),)
-
-
-def _is(e: Expr, value: int) -> Expr:
-    return al.is_zero(al.add(e, -value))
 
 
 def _test(statement: Valued) -> Expr:

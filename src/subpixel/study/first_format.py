@@ -26,6 +26,7 @@ from subpixel.codegen.rule.program import (
     SPEED,
     Rule,
     position_on,
+    unit_of_length,
 )
 
 _LONG_AGO = 255
@@ -133,7 +134,7 @@ class _Compiler:
         self._old, self._axis = old, axis
         self._position = position_on(axis, old.units)
         self._edge = min(old.units << 10, UNBOUNDED >> 2)
-        self._length = f"{f'1/{old.units} ' * (old.units > 1)}px"
+        self._length = unit_of_length(old.units)
         actions = (each.action for mode in old.modes for step in mode.steps for each in step.do)
         self._follows_a_table = "follow" in actions
         self._speed_unit = (
@@ -216,7 +217,7 @@ class _Compiler:
         if count == 1:
             return dispatch
         for number, mode in reversed(list(enumerate(old.modes))[:-1]):
-            dispatch = (If(_is(self._mode, number), self._steps(mode.steps), dispatch),)
+            dispatch = (If(al.equals(self._mode, number), self._steps(mode.steps), dispatch),)
         taking_off = (
             Assign(of["frames_down"], of["button"]),
             Assign(of["frames_up"], al.scale(of["button"], -1, 1)),
@@ -225,7 +226,7 @@ class _Compiler:
         # No count of frames is -1, so the one that follows is made to come out as 0.
         waiting = self._field("is_new", 0, 0, 1)
         change: Block = (
-            If(_is(self._mode, 0), taking_off),
+            If(al.equals(self._mode, 0), taking_off),
             Assign(self._mode, self._next),
             Assign(waiting, al.is_zero(self._at_once)),
             *(Assign(of[each], FALSE) for each in ("frames", "phase")),
@@ -235,7 +236,7 @@ class _Compiler:
             Assign(self._next, const(count)),
             Assign(self._at_once, FALSE),
             *dispatch,
-            If(al.not_(_is(self._next, count)), change),
+            If(al.not_(al.equals(self._next, count)), change),
             Assign(turns, al.add(turns, 1)),
         )
         again = al.all_of([al.truth(self._at_once), al.less(turns, const(_MOST_CHANGES))])
@@ -259,7 +260,7 @@ class _Compiler:
             chain = (If(al.all_of(holds), deeds, chain),) if step.when else deeds
         rest = self._steps(steps[length:])
         if rest and any(each.do[-1].action == "enter" for each in steps[:length]):
-            rest = (If(_is(self._next, len(self._old.modes)), rest),)
+            rest = (If(al.equals(self._next, len(self._old.modes)), rest),)
         return chain + rest
 
     def _action(self, each: _Action, step: _Step) -> Iterator[Statement]:
@@ -353,10 +354,6 @@ def _job(action: _Action, step: _Step, axis: str) -> str:
     if step.do[-1].action == "enter":
         return "LAUNCH_SPEED"
     return "CUT_SPEED" if action.action == "at_least" else "RISE_SPEED"
-
-
-def _is(name: Expr, value: int) -> Expr:
-    return al.is_zero(al.add(name, -value))
 
 
 def _counted(counter: Expr) -> If:

@@ -11,7 +11,7 @@ from subpixel.analysis.expressions import Expr, Op, Table, const, variable
 from subpixel.analysis.program import Program, changed
 from subpixel.analysis.statements import Assign
 from subpixel.codegen.movement import TERRAIN, Field, Movement
-from subpixel.codegen.rule.program import MOST_UNITS, position_on
+from subpixel.codegen.rule.program import MOST_UNITS, position_on, unit_of_length
 from subpixel.study.lift import NotLiftedError
 
 _FEET_REACH = 24  # px below the middle of the hitbox
@@ -102,9 +102,9 @@ def from_the_start(movement: Movement, axis: str, offset: int = 0) -> tuple[Move
     axes = {"x": movement.x, "y": movement.y}
     program = changed(Program(movement.body, {}, axes), reads, write, {})
     pinned = tuple(Assign(new, const(start[old])) for old, new in parts.items() if axis == "x")
-    way, unit = "downwards" if axis == "y" else "rightwards", f"1/{1 << bits} " * (bits > 0)
+    way, unit = "downwards" if axis == "y" else "rightwards", unit_of_length(1 << bits)
     fields = (
-        Field(position, fraction, f"{way}, in {unit}px"),
+        Field(position, fraction, f"{way}, in {unit}"),
         *(
             replace(each, variable=parts.get(each.variable, each.variable))
             for each in movement.fields

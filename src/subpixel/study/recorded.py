@@ -6,7 +6,7 @@ from subpixel.analysis import algebra as al
 from subpixel.analysis.expressions import FALSE, TRUE, Table, const, variable
 from subpixel.analysis.statements import Assign, If
 from subpixel.codegen.movement import Constant, Field, Sort
-from subpixel.codegen.rule.program import DIRECTION, DOWN, GROUND, Rule, position_on
+from subpixel.codegen.rule.program import DIRECTION, DOWN, GROUND, Rule, position_on, unit_of_length
 from subpixel.study.figures import Walk
 from subpixel.study.trials import Ints, flight
 
@@ -43,6 +43,6 @@ def recorded_walk(walk: Walk, units: int) -> Rule:
     x, speed = position_on("x", units), variable("TOP_SPEED", 0, 0xFF * units)
     right, left = ((Assign(x, al.total([(x, 1), (speed, way)])),) for way in (1, -1))
     body = If(al.less(FALSE, DIRECTION), right), If(al.less(DIRECTION, FALSE), left)
-    length = f"{f'1/{units} ' * (units > 1)}px"
+    length = unit_of_length(units)
     top = Constant(speed, round(max((0, *walk.speeds)) * units), f"in {length} a frame")
     return Rule("x", units, body, (Field(x, 0, f"rightwards, in {length}"),), (top,))

@@ -29,6 +29,14 @@ SPEED = "speed"
 """The name of the field that holds the velocity, in a rule that has one."""
 
 
+def unit_of_length(units: int) -> str:
+    """
+    >>> unit_of_length(1), unit_of_length(16)
+    ('px', '1/16 px')
+    """
+    return f"1/{units} px" if units > 1 else "px"
+
+
 def position_on(axis: str, units: int) -> Expr:
     edge = min(units << 15, UNBOUNDED)
     return variable(axis, -edge, edge - 1)

@@ -7,14 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subpixel.analysis import algebra as al
-from subpixel.analysis.evaluation import Evaluator, Lanes
+from subpixel.analysis.evaluation import Evaluator, Lanes, Truths
 from subpixel.analysis.expressions import Expr
 from subpixel.analysis.program import Program
 from subpixel.analysis.statements import Assign, Block, If, Statement, inner_blocks
 from subpixel.presses import Button
 from subpixel.study.lift.evidence import Evidence
-
-Truths = NDArray[np.bool_]
 
 _FASTEST = 8
 """In pixels a frame. A longer move, as round the edge of a screen, says nothing of a speed."""

@@ -12,13 +12,13 @@ import numpy as np
 
 from subpixel.analysis import algebra as al
 from subpixel.analysis.bit_fields import bytes_like
-from subpixel.analysis.evaluation import Lanes
+from subpixel.analysis.evaluation import Lanes, Truths
 from subpixel.analysis.expressions import FALSE, Expr, Op, const
 from subpixel.analysis.program import Program, assignments, value_sets
 from subpixel.analysis.statements import Assign, Repeat, assigned, expressions_of, length, walk
 from subpixel.codegen.movement import BUTTONS, Sort
 from subpixel.presses import Button
-from subpixel.study.lift.behaviour import Behaviour, Guarded, Truths, likeness, share
+from subpixel.study.lift.behaviour import Behaviour, Guarded, likeness, share
 from subpixel.study.lift.cases import case_values
 from subpixel.study.lift.deeds import Deed, Deeds, Role
 from subpixel.study.lift.evidence import Evidence

@@ -160,7 +160,7 @@ class _Words:
         changes = [np.unique((after - before)[step == each]).tolist() for each in steps]
         if len(steps) == 2 and all(len(each) == 1 and each != [0] for each in changes):
             ways = [(Assign(name, al.add(name, amount), origins),) for (amount,) in changes]
-            yield (If(al.is_zero(al.add(others[0], -steps[1])), ways[1], ways[0], origins),)
+            yield (If(al.equals(others[0], steps[1]), ways[1], ways[0], origins),)
         for amount in [
             const(int(after[-1] - before[-1])),
             *others,

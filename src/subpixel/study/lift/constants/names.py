@@ -12,12 +12,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from subpixel.analysis.evaluation import Lanes
+from subpixel.analysis.evaluation import Lanes, Truths
 from subpixel.analysis.expressions import Expr
 from subpixel.analysis.statements import Assign, If, Valued, length, read, walk
 from subpixel.codegen.movement import BUTTONS, Sort
 from subpixel.presses import Button
-from subpixel.study.lift.behaviour import Truths, share
+from subpixel.study.lift.behaviour import share
 from subpixel.study.lift.constants.literals import Literal, Template, Use
 from subpixel.study.lift.constants.numbers import Figure
 from subpixel.study.lift.constants.quantities import TIME

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from subpixel.analysis.evaluation import FINISHED, Lanes, Observer
+from subpixel.analysis.evaluation import FINISHED, Lanes, Observer, Truths
 from subpixel.analysis.expressions import Expr
 from subpixel.analysis.program import Program
 from subpixel.analysis.statements import Valued
 from subpixel.study.lab import Lab
-from subpixel.study.lift.behaviour import Truths
 from subpixel.study.lift.constants.literals import Literal
 from subpixel.study.lift.episodes import Episodes, Frame
 from subpixel.study.lift.evidence import Evidence

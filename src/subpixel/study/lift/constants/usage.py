@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from subpixel.analysis import algebra as al
-from subpixel.analysis.evaluation import Evaluator, Lanes
+from subpixel.analysis.evaluation import Evaluator, Lanes, Truths
 from subpixel.analysis.expressions import Expr, Op
 from subpixel.analysis.statements import Assign, Statement, Valued
 from subpixel.presses import Button
-from subpixel.study.lift.behaviour import Behaviour, Truths
+from subpixel.study.lift.behaviour import Behaviour
 from subpixel.study.lift.constants.literals import Literal, Template, Use
 from subpixel.study.lift.constants.quantities import AXES, weights_in
 from subpixel.study.lift.evidence import Evidence
